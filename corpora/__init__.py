@@ -1,0 +1,1 @@
+"""Dialogues: where they come from, and how they are split."""

@@ -1,0 +1,56 @@
+"""Opening a corpus by name, file or folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from corpora import masac, meld, sample, tables
+from corpora.dialogue import SPLITS, Corpus
+from corpora.errors import Pa3Error, suggest
+from corpora.reading import Reading
+from corpora.splits import split
+
+CORPORA: dict[str, Callable[[], Reading]] = {
+    "masac": masac.read,
+    "meld": meld.read,
+    "sample": sample.read,
+}
+
+
+def locate(source: str, folder: Path = Path()) -> str:
+    """Give a corpus's name as listed, or the absolute path of a file or folder."""
+    if source.lower() in CORPORA:
+        return source.lower()
+    return str((folder / Path(source).expanduser()).resolve())
+
+
+def read(source: str) -> Reading:
+    """The turns in the order of their files."""
+    place = locate(source)
+    if place in CORPORA:
+        reading = CORPORA[place]()
+    elif Path(place).exists():
+        reading = tables.read(Path(place))
+    else:
+        raise Pa3Error(f"{source} is no file, folder or corpus; {suggest(Path(place).name, CORPORA)}")
+    if not reading.rows:
+        raise Pa3Error(f"{source} is empty: no row has both a speaker and a text")
+    return reading
+
+
+def load(source: str) -> Corpus:
+    place, reading = locate(source), read(source)
+    splits, method = split(reading.rows)
+    return Corpus(
+        Path(place).stem, splits, method, reading.dropped, reading.traits, public=place in CORPORA
+    )
+
+
+def load_for_training(source: str) -> Corpus:
+    corpus = load(source)
+    for name in SPLITS:
+        if all(len(dialogue.turns) < 2 for dialogue in corpus.splits[name]):
+            raise Pa3Error(
+                f"{source} is too small: its {name} split has no reply, that is, "
+                "no turn that follows another in the same dialogue"
+            )
+    return corpus

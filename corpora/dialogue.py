@@ -1,0 +1,69 @@
+"""What every corpus becomes."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Split = Literal["train", "validation", "test"]
+SPLITS: tuple[Split, ...] = ("train", "validation", "test")
+
+
+class Turn(NamedTuple):
+    speaker: str
+    text: str
+
+
+class Example(NamedTuple):
+    """A reply, with the turns that came just before it."""
+
+    context: tuple[Turn, ...]
+    speaker: str
+    reply: str
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    id: str
+    turns: tuple[Turn, ...]
+
+    def examples(self, context_turns: int) -> Iterator[Example]:
+        """Every turn but the first is a reply."""
+        for index, turn in enumerate(self.turns[1:], start=1):
+            context = self.turns[max(0, index - context_turns) : index]
+            yield Example(context, turn.speaker, turn.text)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    splits: Mapping[Split, list[Dialogue]]
+    split_method: str
+    dropped: Mapping[str, int] = field(default_factory=dict)
+    """How many rows were left out, by reason."""
+    traits: Mapping[str, str] = field(default_factory=dict)
+    """Each speaker's dominant trait, where it is known."""
+    public: bool = False
+    """Whether the text may be shown to a tracking server without asking."""
+
+    def turns(self, split: Split) -> Iterator[Turn]:
+        return (turn for dialogue in self.splits[split] for turn in dialogue.turns)
+
+    def examples(self, split: Split, context_turns: int) -> list[Example]:
+        return [e for dialogue in self.splits[split] for e in dialogue.examples(context_turns)]
+
+    def speakers(self) -> list[str]:
+        """The speakers that a model learns, the most talkative first."""
+        counts = Counter(turn.speaker for turn in self.turns("train"))
+        return [speaker for speaker, _ in counts.most_common()]
+
+    def fingerprint(self, *splits: Split) -> str:
+        """A digest of who says what in the given splits, by default all three."""
+        digest = hashlib.sha256()
+        for split in splits or SPLITS:
+            digest.update(split.encode())
+            for dialogue in self.splits[split]:
+                digest.update(json.dumps(dialogue.turns).encode())
+        return digest.hexdigest()[:16]

@@ -1,0 +1,37 @@
+"""Turns as a reader finds them, before they are grouped and split."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from corpora.dialogue import Split
+
+_DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+
+
+class Row(NamedTuple):
+    dialogue: str
+    speaker: str
+    text: str
+    split: Split | None
+
+
+@dataclass
+class Reading:
+    rows: list[Row] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)
+    traits: dict[str, str] = field(default_factory=dict)
+
+    def add(self, dialogue: str, speaker: str, text: str, split: Split | None = None) -> None:
+        """Keep a turn, or count why it was left out."""
+        speaker, text = _trim(speaker), _trim(text)
+        if not text:
+            self.dropped["no text"] += 1
+        elif not speaker:
+            self.dropped["no speaker"] += 1
+        else:
+            self.rows.append(Row(dialogue, speaker, text, split))
+
+
+def _trim(text: str) -> str:
+    return text.strip().strip(_DIRECTION_MARKS).strip()
