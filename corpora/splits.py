@@ -10,7 +10,6 @@ from corpora.reading import Row
 
 T = TypeVar("T")
 _HELD_OUT_SHARE = 0.1
-_MIN_DIALOGUES = 10
 
 
 def split(rows: Sequence[Row]) -> tuple[dict[Split, list[Dialogue]], str]:
@@ -19,7 +18,7 @@ def split(rows: Sequence[Row]) -> tuple[dict[Split, list[Dialogue]], str]:
     if rows[0].split:
         given = {row.dialogue: row.split for row in rows}
         return {s: [d for d in dialogues if given[d.id] == s] for s in SPLITS}, "as published"
-    if sum(len(dialogue.turns) > 1 for dialogue in dialogues) >= _MIN_DIALOGUES:
+    if len({dialogue.turns for dialogue in dialogues if len(dialogue.turns) > 1}) >= len(SPLITS):
         return _by_dialogue(dialogues), "by dialogue"
     return _by_stretch(dialogues), "into consecutive stretches"
 

@@ -1,0 +1,1 @@
+"""Response and personality models: recipes, training, decoding and bundles."""

@@ -1,0 +1,1 @@
+"""Encoder-decoders that write replies."""

@@ -1,0 +1,46 @@
+"""What a backbone must offer, so that any fusion and the one decoder loop work with it."""
+
+from abc import abstractmethod
+from typing import Any, Protocol
+
+from torch import Tensor
+
+from models.network import Network
+
+
+class DecoderState(Protocol):
+    """What the decoder remembers of the dialogue, and of the reply so far."""
+
+    def select(self, rows: Tensor) -> None:
+        """Keep only these rows of the batch."""
+
+
+class Backbone(Network):
+    depth: int
+    """The number of encoder layers."""
+    heads: int
+    reply_start: list[int]
+    """What the decoder reads before a reply's first token."""
+
+    @abstractmethod
+    def embed(self, ids: Tensor) -> Tensor:
+        """[batch, length] -> [batch, length, width]"""
+
+    @abstractmethod
+    def encode(self, states: Tensor, mask: Tensor, layers: slice) -> Tensor:
+        """Run some of the encoder's layers; a fusion sits between two such calls."""
+
+    @abstractmethod
+    def start(self, memory: Tensor, mask: Tensor) -> DecoderState:
+        """Prepare to decode from the encoder's states."""
+
+    @abstractmethod
+    def decode(self, ids: Tensor, state: Any) -> Tensor:
+        """Advance the state: any number of tokens at first, then one at a time.
+
+        [batch, length] -> [batch, length, width]
+        """
+
+    @abstractmethod
+    def logits(self, states: Tensor) -> Tensor:
+        """[..., width] -> [..., vocabulary]"""

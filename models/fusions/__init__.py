@@ -1,0 +1,1 @@
+"""Ways to mix a trait into the encoded dialogue."""

@@ -1,0 +1,49 @@
+"""What backbones and personality encoders have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import torch
+from torch import nn
+
+from corpora.errors import Pa3Error
+from models import recipe
+from models.padding import Padded, pad
+from models.vocabulary import Vocabulary
+
+Architecture = dict[str, Any]
+
+
+class Network(nn.Module, ABC):
+    """A network that its vocabulary and JSON architecture rebuild, with no download."""
+
+    width: int
+
+    def __init__(self, vocabulary: Vocabulary, architecture: Architecture) -> None:
+        super().__init__()
+        self.vocabulary = vocabulary
+        self.architecture = architecture
+
+    @classmethod
+    @abstractmethod
+    def create(cls, settings: recipe.Network, texts: Iterable[str]) -> Self:
+        """Build the network as training finds it. `texts` are the training lines."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def pad(self, sequences: Sequence[Sequence[int]]) -> Padded:
+        return pad(sequences, self.vocabulary.pad, self.device)
+
+
+class FromScratch(Network):
+    """Starts from random weights and a vocabulary learned from the corpus."""
+
+    @classmethod
+    def create(cls, settings: recipe.Network, texts: Iterable[str]) -> Self:
+        if settings.pretrained:
+            raise Pa3Error(f"{cls.__name__} is trained from scratch; leave `pretrained` unset")
+        architecture = settings.model_dump(include={"width", "layers", "heads", "dropout"})
+        return cls(Vocabulary.learn(texts, settings.vocabulary), architecture)

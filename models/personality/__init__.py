@@ -1,0 +1,1 @@
+"""Models that read a speaker's trait from a dialogue."""

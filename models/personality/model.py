@@ -1,0 +1,33 @@
+"""Dialogue and speaker -> a probability for each trait."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from models.network import Network
+from models.padding import Padded, masked_mean
+
+
+class Encoder(Network):
+    @abstractmethod
+    def forward(self, prompts: Padded) -> Tensor:
+        """-> [batch, length, width]"""
+
+
+class PersonalityModel(nn.Module):
+    """Reads the prompt alone: it never sees the reply."""
+
+    def __init__(self, encoder: Encoder, labels: int) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.head = nn.Linear(2 * encoder.width, labels)
+
+    def forward(self, prompts: Sequence[list[int]]) -> Tensor:
+        """-> [batch, labels] log-probabilities"""
+        padded = self.encoder.pad(prompts)
+        states = self.encoder(padded)
+        # The second token begins the speaker's name.
+        summary = torch.cat([states[:, 1], masked_mean(states, padded.mask)], dim=-1)
+        return self.head(summary).float().log_softmax(-1)

@@ -1,0 +1,133 @@
+"""One typed description of a fit. Every default is declared here, once."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+
+from corpora.errors import suggest
+from models.catalog import BACKBONES, ENCODERS, FUSIONS
+from models.traits import BIG_FIVE
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+Weight = Annotated[float, Field(ge=0)]
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
+Name = Annotated[str, Field(pattern=r"^[\w][\w.+-]*$", max_length=80)]
+
+MAX_REPLY_TOKENS = 512
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+class Context(Settings):
+    turns: PositiveInt = 3
+    tokens: int = Field(128, ge=16, le=512)
+    """A longer context loses its oldest tokens."""
+
+
+class Network(Settings):
+    pretrained: str | None = None
+    """A Hugging Face name or a folder, for the kinds that start from one."""
+    dropout: Share = 0.1
+
+    # The size of a network that is trained from scratch.
+    width: PositiveInt = 192
+    layers: PositiveInt = 2
+    heads: PositiveInt = 4
+    vocabulary: int = Field(2000, ge=259)
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.width % (2 * self.heads):
+            raise ValueError(f"width {self.width} must be a multiple of twice {self.heads} heads")
+        return self
+
+
+class Backbone(Network):
+    kind: Annotated[str, BACKBONES.validator()] = "transformer"
+
+
+class Fusion(Settings):
+    kind: Annotated[str, FUSIONS.validator()] = "pa3"
+    layer: int | None = Field(None, ge=0)
+    """How many encoder layers run before the fusion; by default all of them."""
+    residual: bool = True
+    """Add to the dialogue's states, starting at zero. The paper replaces them."""
+    rows: Literal["mean", "attend"] = "mean"
+    """What each dialogue token sees of the definition: its mean, or the tokens it attends to."""
+    gate: Literal["token", "channel", "fixed"] = "token"
+    gate_bias: float = 0.0
+    """The gate's logit before training. Above zero it favours the trait."""
+
+
+class Personality(Network):
+    kind: Annotated[str, ENCODERS.validator()] = "small"
+    width: PositiveInt = 64
+    layers: PositiveInt = 1
+    estimator: Literal["gumbel", "marginal", "hard_em"] = "gumbel"
+    """How the reply loss reaches the choice of a trait."""
+    balance: Weight = 1.0
+    """The weight of the guard against collapse to one label."""
+    anchors: dict[str, str] = {}
+    """Speakers whose dominant trait is known."""
+    lr: PositiveFloat | None = None
+    """By default `optim.lr`."""
+
+    @model_validator(mode="after")
+    def _anchors_are_traits(self) -> Self:
+        for trait in self.anchors.values():
+            if trait not in BIG_FIVE:
+                raise ValueError(f"anchor {trait!r} is no trait; {suggest(trait, BIG_FIVE)}")
+        return self
+
+
+class Optim(Settings):
+    lr: PositiveFloat = 1e-3
+    weight_decay: Weight = 0.01
+    batch_size: PositiveInt = 32
+    """Examples in a batch, over all workers."""
+    accumulate: PositiveInt = 1
+    """Batches in a step."""
+    epochs: PositiveInt = 8
+    max_steps: PositiveInt | None = None
+    warmup: Share = 0.05
+    """The share of steps over which the learning rate rises. It then falls linearly."""
+    clip: PositiveFloat = 1.0
+    validate_every: PositiveInt | None = None
+    """Steps between validations, each of which saves a checkpoint; by default one epoch."""
+    patience: PositiveInt = 2
+    """Stop after this many validations without a new best."""
+    precision: Literal["auto", "fp32", "bf16"] = "auto"
+
+
+class Decoding(Settings):
+    temperature: float = Field(0.7, ge=0, le=10)
+    """Zero is greedy."""
+    top_k: PositiveInt = 40
+    min_tokens: int = Field(1, ge=0, le=MAX_REPLY_TOKENS)
+    max_tokens: int = Field(64, ge=1, le=MAX_REPLY_TOKENS)
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.min_tokens > self.max_tokens:
+            raise ValueError(f"min_tokens {self.min_tokens} exceeds max_tokens {self.max_tokens}")
+        return self
+
+
+class Recipe(Settings):
+    name: Name = "recipe"
+    data: str = "sample"
+    seed: Seed = 0
+    context: Context = Context()
+    backbone: Backbone = Backbone()
+    fusion: Fusion = Fusion()
+    personality: Personality = Personality()
+    optim: Optim = Optim()
+    decoding: Decoding = Decoding()
+
+    @property
+    def uses_trait(self) -> bool:
+        return self.fusion.kind != "none"

@@ -1,0 +1,79 @@
+"""Backbone + fusion: dialogue, speaker and trait -> reply."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from corpora.errors import Pa3Error
+from models import recipe
+from models.backbones.base import Backbone, DecoderState
+from models.catalog import FUSIONS
+from models.fusions.base import Fusion
+from models.fusions.definitions import Definitions
+
+
+class Encoded(NamedTuple):
+    """Prompts as the fusion receives them."""
+
+    states: Tensor  # [batch, length, width]
+    mask: Tensor  # [batch, length]
+
+
+class ResponseModel(nn.Module):
+    def __init__(
+        self, backbone: Backbone, settings: recipe.Fusion, definitions: Sequence[str]
+    ) -> None:
+        super().__init__()
+        self.backbone = backbone
+        self.fusion: Fusion | None = None
+        self._layer = backbone.depth if settings.layer is None else settings.layer
+        if self._layer > backbone.depth:
+            raise Pa3Error(f"fusion.layer is {self._layer}, but there are {backbone.depth} layers")
+        if definitions:
+            self.fusion = FUSIONS.resolve(settings.kind)(settings, backbone.width, backbone.heads)
+        vocabulary = backbone.vocabulary
+        self._definition_ids = [
+            [vocabulary.start, *ids, vocabulary.end] for ids in vocabulary.encode(definitions)
+        ]
+        self._definitions: Definitions | None = None
+
+    def train(self, mode: bool = True) -> Self:
+        self._definitions = None
+        return super().train(mode)
+
+    def encode(self, prompts: Sequence[list[int]]) -> Encoded:
+        """The part of the encoder that does not depend on the trait."""
+        ids, mask = self.backbone.pad(prompts)
+        states = self.backbone.encode(self.backbone.embed(ids), mask, slice(self._layer))
+        return Encoded(states, mask)
+
+    def start(self, encoded: Encoded, choice: Tensor | None) -> DecoderState:
+        """Fuse the one-hot [batch, labels] choice of trait, and finish encoding."""
+        states, mask = encoded
+        if self.fusion is not None:
+            states = self.fusion(states, mask, self._encoded_definitions(), choice)
+        return self.backbone.start(self.backbone.encode(states, mask, slice(self._layer, None)), mask)
+
+    def forward(
+        self, encoded: Encoded, choice: Tensor | None, replies: Sequence[list[int]]
+    ) -> Tensor:
+        """-> [batch] the cost of each reply in nats, with its end."""
+        backbone, opening = self.backbone, self.backbone.reply_start
+        inputs = backbone.pad([opening + reply for reply in replies]).ids
+        targets, real = backbone.pad([[*reply, backbone.vocabulary.end] for reply in replies])
+        states = backbone.decode(inputs, self.start(encoded, choice))[:, len(opening) - 1 :]
+        # The output layer is the costliest, so it skips the padding.
+        nats = F.cross_entropy(backbone.logits(states[real]), targets[real], reduction="none")
+        return nats.new_zeros(real.shape).masked_scatter(real, nats).sum(1)
+
+    def _encoded_definitions(self) -> Definitions:
+        """Without dropout, whose noise would drown their differences. Kept while weights rest."""
+        if self.training or self._definitions is None:
+            self.backbone.eval()
+            with torch.no_grad():
+                self._definitions = Definitions.centred(*self.encode(self._definition_ids))
+            self.backbone.train(self.training)
+        return self._definitions

@@ -1,0 +1,47 @@
+"""A fit's folder: the best bundle so far, and the state from which training goes on."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from corpora.errors import Pa3Error
+from models.card import Card
+from models.training.report import BUNDLE_FOLDER
+
+_STATE_FILE = "state.pt"
+
+
+@dataclass
+class Progress:
+    step: int = 0
+    best: float = float("inf")
+    stale: int = 0
+    """Validations since the best one."""
+
+
+def save(folder: Path, progress: Progress, parts: Mapping[str, Any]) -> None:
+    state = {name: part.state_dict() for name, part in parts.items()}
+    draft = folder / f"{_STATE_FILE}.partial"
+    torch.save({"progress": asdict(progress), **state}, draft)
+    draft.replace(folder / _STATE_FILE)
+
+
+def restore(folder: Path, card: Card, parts: Mapping[str, Any]) -> Progress:
+    """Load the folder's state into the parts, if it has one."""
+    if not (folder / _STATE_FILE).exists():
+        return Progress()
+    stored = Card.load(folder / BUNDLE_FOLDER)
+    if (stored.recipe, stored.data_fingerprint) != (card.recipe, card.data_fingerprint):
+        raise Pa3Error(f"{folder} holds the checkpoint of another recipe or of other data")
+    state = torch.load(folder / _STATE_FILE, map_location="cpu", weights_only=True)
+    for name, part in parts.items():
+        if state[name]:  # An unused loss scaler has no state.
+            part.load_state_dict(state[name])
+    return Progress(**state["progress"])
+
+
+def discard_state(folder: Path) -> None:
+    (folder / _STATE_FILE).unlink(missing_ok=True)

@@ -1,0 +1,72 @@
+"""The one training loop. It does not know whether Ray runs it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+
+from corpora.dialogue import Corpus
+from models import bundle
+from models.model import Model
+from models.recipe import Recipe
+from models.training import batches, checkpoint
+from models.training.objective import Objective
+from models.training.report import BUNDLE_FOLDER, Report
+from models.training.updater import Updater
+from models.training.validation import Validator, check_loss
+from models.training.workers import Workers
+from models.traits import anchors_for
+
+_LOSS_REPORTS = 50
+
+
+def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> Iterator[Report]:
+    """Train, yielding reports. `folder` keeps the checkpoint, and a fit resumes from one there."""
+    optim, workers = recipe.optim, Workers(device)
+    anchors = anchors_for(corpus, recipe.personality.anchors)
+    model = Model.create(recipe, corpus, anchors)
+    objective = Objective(model, anchors, workers).to(device).train()
+    items = model.tokenise(corpus.examples("train", recipe.context.turns))
+    validator = Validator(model, corpus.examples("validation", recipe.context.turns), workers)
+
+    epoch_steps = batches.steps_per_epoch(len(items), optim)
+    total = min(epoch_steps * optim.epochs, optim.max_steps or epoch_steps * optim.epochs)
+    updater = Updater(objective, total, _reply_tokens(items) / len(items))
+    progress = checkpoint.restore(folder, model.card, updater.stateful_parts())
+
+    nats, tokens = torch.zeros((), device=device), 0
+    for step_batches in batches.steps(items, optim, recipe.seed, done=progress.step):
+        step = progress.step = progress.step + 1
+        nats += updater.step(step, step_batches)
+        tokens += sum(map(_reply_tokens, step_batches))
+        validates = step == total or step % (optim.validate_every or epoch_steps) == 0
+        if not validates and step % max(10, total // _LOSS_REPORTS):
+            continue
+
+        loss = workers.sum(nats).item() / tokens
+        nats, tokens = torch.zeros_like(nats), 0
+        check_loss(loss, model, step)
+        report = Report(step=step, total_steps=total, epoch=step / epoch_steps, train_loss=loss)
+        if validates:
+            model.eval()
+            report.validation = validator.score(step, progress.best)
+            improved = report.validation.bits_per_byte < progress.best
+            progress.best = report.validation.best_bits_per_byte
+            progress.stale = 0 if improved else progress.stale + 1
+            report.last = step == total or progress.stale >= optim.patience
+            if workers.leads:
+                if improved:
+                    report.samples = validator.samples()
+                    bundle.save(model, folder / BUNDLE_FOLDER)
+                if report.last:
+                    checkpoint.discard_state(folder)
+                else:
+                    checkpoint.save(folder, progress, updater.stateful_parts())
+            model.train()
+        yield report
+        if report.last:
+            return
+
+
+def _reply_tokens(items: batches.Batch) -> int:
+    return sum(len(item.reply) + 1 for item in items)

@@ -1,0 +1,70 @@
+"""The training loss, and how it reaches the choice of a trait."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from models.model import Model
+from models.response import Encoded
+from models.training.batches import Batch
+from models.training.workers import Workers
+from models.traits import BIG_FIVE
+
+_UNANCHORED = -1
+
+
+class Objective(nn.Module):
+    def __init__(self, model: Model, anchors: Mapping[str, str], workers: Workers) -> None:
+        super().__init__()
+        self.model, self.workers = model, workers
+        self.settings = model.card.recipe.personality
+        self.anchors = {speaker: list(BIG_FIVE).index(trait) for speaker, trait in anchors.items()}
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Sum, over this worker's share of the batch, the whole loss and the replies' nats."""
+        # A worker with no share of a short batch must still join every exchange.
+        share = self.workers.share(batch)
+        items, weight = (share, 1.0) if share else (batch[:1], 0.0)
+        encoded = self.model.response.encode([item.prompt for item in items])
+        replies = [item.reply for item in items]
+        if self.model.personality is None:
+            loss = nats = self.model.response(encoded, None, replies)
+        else:
+            log_prior = self.model.personality([item.personality_prompt for item in items])
+            known = [self.anchors.get(item.speaker, _UNANCHORED) for item in items]
+            anchor = torch.tensor(known, device=log_prior.device)
+            nats = self._reply_nats(encoded, _pinned(log_prior, anchor), replies)
+            anchoring = F.nll_loss(log_prior, anchor, ignore_index=_UNANCHORED, reduction="none")
+            collapse = self._collapse(log_prior, weight) * (anchor == _UNANCHORED)
+            loss = nats + anchoring + self.settings.balance * collapse
+        return loss.sum() * weight, nats.detach().sum() * weight
+
+    def _reply_nats(self, encoded: Encoded, log_prior: Tensor, replies: list[list[int]]) -> Tensor:
+        respond = self.model.response
+        if self.settings.estimator == "gumbel":
+            return respond(encoded, F.gumbel_softmax(log_prior, hard=True), replies)
+        labels = torch.eye(log_prior.shape[1], device=log_prior.device)
+        with torch.set_grad_enabled(self.settings.estimator == "marginal"):
+            costs = [respond(encoded, label.expand_as(log_prior), replies) for label in labels]
+        log_joint = log_prior - torch.stack(costs, dim=1)
+        if self.settings.estimator == "marginal":
+            return -log_joint.logsumexp(1)
+        best = labels[log_joint.argmax(1)]
+        return respond(encoded, best, replies) - (best * log_prior).sum(1)
+
+    def _collapse(self, log_prior: Tensor, weight: float) -> Tensor:
+        """Minus the information that the label carries about the prompt, over the whole batch.
+
+        It is lowest when each choice is firm and all labels are in use.
+        """
+        prior = log_prior.exp()
+        usage = self.workers.sum(prior.detach().sum(0) * weight) + 1e-6
+        return (prior * ((usage / usage.sum()).log() - log_prior)).sum(1)
+
+
+def _pinned(log_prior: Tensor, anchor: Tensor) -> Tensor:
+    """An anchored speaker replies with the known trait, whatever the personality model says."""
+    is_known = anchor[:, None] == torch.arange(log_prior.shape[1], device=anchor.device)
+    return torch.where(anchor[:, None] == _UNANCHORED, log_prior, torch.where(is_known, 0.0, -1e9))

@@ -1,0 +1,34 @@
+"""Mixed precision, where the hardware gains from it."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from models.recipe import Recipe
+
+# On a CPU, narrower networks lose more to casting than they gain from faster products.
+_MIN_CPU_WIDTH = 128
+
+
+def choose(recipe: Recipe, width: int, device: torch.device) -> torch.dtype:
+    if recipe.optim.precision != "auto":
+        return torch.bfloat16 if recipe.optim.precision == "bf16" else torch.float32
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        return torch.bfloat16 if native else torch.float16
+    native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.bfloat16 if native and width >= _MIN_CPU_WIDTH else torch.float32
+
+
+@contextmanager
+def computing_in(dtype: torch.dtype, device: torch.device) -> Iterator[None]:
+    with ExitStack() as stack:
+        if dtype != torch.float32:
+            # A cast cached by a pass without gradient would cut the gradient of a later pass.
+            stack.enter_context(torch.autocast(device.type, dtype, cache_enabled=False))
+            if device.type == "cpu":
+                # The fused kernel's backward pass is several times slower in bf16.
+                stack.enter_context(sdpa_kernel(SDPBackend.MATH))
+        yield

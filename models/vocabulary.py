@@ -1,0 +1,75 @@
+"""Text to token ids and back."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+
+from corpora.dialogue import Example
+
+_SPECIAL_TOKENS = ("<s>", "<pad>", "</s>")
+_MAX_SPEAKER_TOKENS = 12
+# No token is longer than this in practice, so text further back cannot reach a prompt.
+_MAX_TOKEN_CHARACTERS = 32
+
+
+class Vocabulary:
+    """Byte-level BPE. It has no unknown token, so no text is cheap for being unreadable."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # A typed "</s>" stays text.
+        self._tokenizer = tokenizer
+        self.size = tokenizer.get_vocab_size()
+        self.start, self.pad, self.end = map(tokenizer.token_to_id, _SPECIAL_TOKENS)
+        added = tokenizer.get_added_tokens_decoder()
+        self.unspeakable = [i for i, token in added.items() if token.special and i != self.end]
+
+    @classmethod
+    def learn(cls, texts: Iterable[str], size: int) -> Self:
+        tokenizer = Tokenizer(models.BPE())
+        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        tokenizer.decoder = decoders.ByteLevel()
+        trainer = trainers.BpeTrainer(
+            vocab_size=size,
+            min_frequency=3,
+            max_token_length=_MAX_TOKEN_CHARACTERS,
+            special_tokens=list(_SPECIAL_TOKENS),
+            initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+            show_progress=False,
+        )
+        tokenizer.train_from_iterator((" " + text for text in texts), trainer)
+        return cls(tokenizer)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(Tokenizer.from_file(str(path)))
+
+    def save(self, path: Path) -> None:
+        self._tokenizer.save(str(path), pretty=False)
+
+    def encode(self, texts: Iterable[str]) -> list[list[int]]:
+        """A leading space gives a text's first word the tokens it has elsewhere."""
+        spaced = [" " + text for text in texts]
+        return [e.ids for e in self._tokenizer.encode_batch_fast(spaced, add_special_tokens=False)]
+
+    def decode(self, ids: list[int]) -> str:
+        """Bytes that make no whole character are left out."""
+        return self._tokenizer.decode(ids).replace("\ufffd", "").strip()
+
+    def prompts(self, examples: Sequence[Example], limit: int) -> list[list[int]]:
+        """`<s> next speaker </s> name: text </s> ...`, keeping the newest tokens that fit."""
+        turns = list({turn for example in examples for turn in example.context})
+        reach = limit * _MAX_TOKEN_CHARACTERS
+        lines = self.encode(f"{turn.speaker}: {turn.text}"[-reach:] for turn in turns)
+        speakers = list({example.speaker for example in examples})
+        turn_ids = dict(zip(turns, lines, strict=True))
+        speaker_ids = dict(zip(speakers, self.encode(speakers), strict=True))
+        prompts = []
+        for example in examples:
+            head = [self.start, *speaker_ids[example.speaker][:_MAX_SPEAKER_TOKENS], self.end]
+            history = [i for turn in example.context for i in (*turn_ids[turn], self.end)]
+            prompts.append(head + history[len(head) - limit :])
+        return prompts
