@@ -1,7 +1,7 @@
 """Running a model over many examples, with the trait that serving would choose."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import torch
@@ -22,6 +22,11 @@ class Likelihood(NamedTuple):
     @property
     def bits_per_byte(self) -> float:
         return self.nats / math.log(2) / self.bytes
+
+    def trait_usage(self, labels: Iterable[str]) -> dict[str, float]:
+        """The share of replies for which each label is chosen."""
+        total = sum(self.trait_counts)
+        return {label: n / total for label, n in zip(labels, self.trait_counts, strict=True)}
 
 
 @torch.no_grad()

@@ -55,7 +55,9 @@ class ResponseModel(nn.Module):
         states, mask = encoded
         if self.fusion is not None:
             states = self.fusion(states, mask, self._encoded_definitions(), choice)
-        return self.backbone.start(self.backbone.encode(states, mask, slice(self._layer, None)), mask)
+        return self.backbone.start(
+            self.backbone.encode(states, mask, slice(self._layer, None)), mask
+        )
 
     def forward(
         self, encoded: Encoded, choice: Tensor | None, replies: Sequence[list[int]]

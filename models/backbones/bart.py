@@ -26,11 +26,14 @@ class _State:
 
 
 class Bart(Pretrained, Backbone):
+    default_model = "facebook/bart-base"
     model_class = BartForConditionalGeneration
     dropout_setting = "dropout"
     unused_dropouts = ("attention_dropout", "activation_dropout")
 
-    def __init__(self, vocabulary: Vocabulary, architecture: Architecture, stock: Any = None):
+    def __init__(
+        self, vocabulary: Vocabulary, architecture: Architecture, stock: Any = None
+    ) -> None:
         super().__init__(vocabulary, architecture, stock)
         config = self.stock.config
         self.depth, self.heads = config.encoder_layers, config.encoder_attention_heads

@@ -31,7 +31,9 @@ class Gate(nn.Module):
         trait = self.project(trait)
         logit = dialogue.new_full((), self.bias)
         if self.learned:
-            logit = logit + F.linear(dialogue, self.from_dialogue) + F.linear(trait, self.from_trait)
+            logit = (
+                logit + F.linear(dialogue, self.from_dialogue) + F.linear(trait, self.from_trait)
+            )
         return dialogue + logit.sigmoid() * (trait - dialogue)
 
 

@@ -11,6 +11,7 @@ from models.pretrained import Pretrained
 
 
 class Roberta(Pretrained, Encoder):
+    default_model = "FacebookAI/roberta-base"
     model_class = RobertaModel
     model_arguments: ClassVar[dict[str, Any]] = {"add_pooling_layer": False}
     dropout_setting = "hidden_dropout_prob"

@@ -31,7 +31,10 @@ def save(folder: Path, progress: Progress, parts: Mapping[str, Any]) -> None:
 
 def restore(folder: Path, card: Card, parts: Mapping[str, Any]) -> Progress:
     """Load the folder's state into the parts, if it has one."""
+    folder.mkdir(parents=True, exist_ok=True)
     if not (folder / _STATE_FILE).exists():
+        if (folder / BUNDLE_FOLDER).exists():
+            raise Pa3Error(f"{folder} holds a bundle and no checkpoint; train into another folder")
         return Progress()
     stored = Card.load(folder / BUNDLE_FOLDER)
     if (stored.recipe, stored.data_fingerprint) != (card.recipe, card.data_fingerprint):

@@ -14,9 +14,7 @@ from models.training.objective import Objective
 
 
 class Updater:
-    def __init__(
-        self, objective: Objective, total_steps: int, reply_tokens: float
-    ) -> None:
+    def __init__(self, objective: Objective, total_steps: int, reply_tokens: float) -> None:
         workers = objective.workers
         self.objective, self.workers, self.total_steps = objective, workers, total_steps
         self.recipe = objective.model.card.recipe
@@ -27,13 +25,17 @@ class Updater:
         self.optimiser = torch.optim.AdamW(
             _parameter_groups(objective, self.recipe), betas=(0.9, 0.98), fused=True
         )
-        self.dtype = precision.choose(self.recipe, objective.model.response.backbone.width, workers.device)
+        self.dtype = precision.choose(
+            self.recipe, objective.model.response.backbone.width, workers.device
+        )
         self.scaler = torch.amp.GradScaler(workers.device.type, enabled=self.dtype == torch.float16)
 
     def step(self, number: int, batches: Sequence[Batch]) -> Tensor:
         """Take step `number`, counted from 1. Return this worker's summed reply loss."""
         # Seeding every step makes dropout the same after a resume.
-        torch.manual_seed(Random(f"{self.recipe.seed}/{number}/{self.workers.rank}").getrandbits(63))
+        torch.manual_seed(
+            Random(f"{self.recipe.seed}/{number}/{self.workers.rank}").getrandbits(63)
+        )
         nats = torch.zeros((), device=self.workers.device)
         for index, batch in enumerate(batches, start=1):
             with self.workers.syncing(self.synced, now=index == len(batches)):

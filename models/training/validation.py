@@ -33,11 +33,13 @@ class Validator:
     def score(self, step: int, best: float) -> Validation:
         """In full precision, so that the figure is the one `pa3 eval` gives."""
         own = inference.likelihood(self.model, self.items)
-        sums = torch.tensor([own.nats, own.tokens, own.bytes, *own.trait_counts], dtype=torch.double)
+        sums = torch.tensor(
+            [own.nats, own.tokens, own.bytes, *own.trait_counts], dtype=torch.double
+        )
         nats, tokens, size, *counts = self.workers.sum(sums).tolist()
         check_loss(nats / tokens, self.model, step)
-        bits = inference.Likelihood(nats, tokens, size, counts).bits_per_byte
-        usage = {label: n / sum(counts) for label, n in zip(self.model.card.traits, counts, strict=True)}
+        whole = inference.Likelihood(nats, tokens, size, counts)
+        bits, usage = whole.bits_per_byte, whole.trait_usage(self.model.card.traits)
         return Validation(bits_per_byte=bits, best_bits_per_byte=min(bits, best), trait_usage=usage)
 
     def samples(self) -> list[Sample]:

@@ -1,0 +1,64 @@
+"""Answering one request from a bundle. The two halves can run in separate processes."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from models import bundle
+from models.card import Card
+from models.checking import validate
+from models.decoding import generate
+from models.messages import Personality, PersonalityRequest, Reply, RespondRequest, Task, check
+
+
+class TraitReader:
+    def __init__(self, folder: Path) -> None:
+        self.card = Card.load(folder)
+        self.model = bundle.load_personality(folder, self.card)
+
+    @torch.inference_mode()
+    def __call__(self, task: Task) -> dict[str, float]:
+        if self.model is None:
+            return {}
+        limit = self.card.recipe.context.tokens
+        prompts = self.model.encoder.vocabulary.prompts([task.example], limit)
+        return dict(zip(self.card.traits, self.model(prompts)[0].exp().tolist(), strict=True))
+
+
+class ReplyWriter:
+    def __init__(self, folder: Path) -> None:
+        self.card = Card.load(folder)
+        self.model = bundle.load_response(folder, self.card)
+
+    def __call__(self, task: Task, trait: str | None) -> str:
+        backbone = self.model.backbone
+        prompts = backbone.vocabulary.prompts([task.example], self.card.recipe.context.tokens)
+        choice = torch.tensor([[float(label == trait) for label in self.card.traits]])
+        (ids,) = generate(
+            self.model, prompts, choice.to(backbone.device), task.decoding, [task.seed]
+        )
+        return backbone.vocabulary.decode(ids)
+
+
+class Bot:
+    """A trained model in this process. It takes and returns the fields of the HTTP API."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.name = name
+        self._read_traits, self._write_reply = TraitReader(folder), ReplyWriter(folder)
+        self._card = self._write_reply.card
+        self.speakers, self.traits = self._card.speakers, list(self._card.traits)
+
+    def personality(self, turns: Iterable[Mapping[str, str]], speaker: str) -> Personality:
+        request = validate(PersonalityRequest, {"turns": turns, "speaker": speaker})
+        task = check(request, self._card)
+        return task.personality(self._read_traits(task), self.name)
+
+    def respond(self, turns: Iterable[Mapping[str, str]], speaker: str, **options: Any) -> Reply:
+        """Options: `trait`, `seed`, `temperature`, `min_tokens` and `max_tokens`."""
+        request = validate(RespondRequest, {"turns": turns, "speaker": speaker, **options})
+        task = check(request, self._card)
+        personality = task.personality(self._read_traits(task), self.name)
+        return {"text": self._write_reply(task, personality["trait"]), **personality}

@@ -1,0 +1,97 @@
+"""Requests and replies. Python and HTTP share these fields and checks."""
+
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, StringConstraints
+from typing_extensions import TypedDict
+
+from corpora.dialogue import Example, Turn
+from corpora.errors import Pa3Error, suggest
+from models.card import Card
+from models.checking import validate
+from models.recipe import Decoding, Seed, Settings
+from models.traits import LATENT
+
+MAX_TURNS = 1000
+MAX_TEXT_CHARACTERS = 20_000
+
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+
+class Message(Settings):
+    speaker: Label
+    text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT_CHARACTERS)]
+
+
+class PersonalityRequest(Settings):
+    turns: list[Message] = Field(min_length=1, max_length=MAX_TURNS)
+    speaker: Label
+
+
+class RespondRequest(PersonalityRequest):
+    trait: Label | None = None
+    seed: Seed | None = None
+    temperature: float | None = None
+    min_tokens: int | None = None
+    max_tokens: int | None = None
+
+
+class Personality(TypedDict):
+    speaker: str
+    trait: str | None
+    traits: dict[str, float]
+    model: str
+
+
+class Reply(Personality):
+    text: str
+
+
+class Task(NamedTuple):
+    """A request that has been checked against a model."""
+
+    example: Example
+    trait: str | None
+    decoding: Decoding
+    seed: int | None
+
+    def personality(self, traits: dict[str, float], model: str) -> Personality:
+        """The trait that was asked for, or else the likeliest."""
+        trait = self.trait or max(traits, key=traits.__getitem__, default=None)
+        return {"speaker": self.example.speaker, "trait": trait, "traits": traits, "model": model}
+
+
+def check(request: PersonalityRequest, card: Card) -> Task:
+    known = {speaker.casefold(): speaker for speaker in card.speakers}
+    if (speaker := known.get(request.speaker.casefold())) is None:
+        raise Pa3Error(
+            f"unknown speaker {request.speaker!r}; {suggest(request.speaker, card.speakers)}"
+        )
+    recent = request.turns[-card.recipe.context.turns :]
+    context = tuple(Turn(known.get(t.speaker.casefold(), t.speaker), t.text) for t in recent)
+    example = Example(context, speaker, reply="")
+    if not isinstance(request, RespondRequest):
+        return Task(example, None, card.recipe.decoding, None)
+    trait = request.trait and _find_trait(request.trait, list(card.traits))
+    return Task(example, trait, _decoding(request, card.recipe.decoding), request.seed)
+
+
+def _find_trait(name: str, labels: list[str]) -> str:
+    if not labels:
+        raise Pa3Error("this model uses no trait; leave `trait` out")
+    for label in labels:
+        if name.lower() in (label, label.removeprefix(LATENT)):
+            return label
+    raise Pa3Error(f"unknown trait {name!r}; {suggest(name, labels)}")
+
+
+def _decoding(request: RespondRequest, defaults: Decoding) -> Decoding:
+    asked = request.model_dump(include=set(Decoding.model_fields), exclude_none=True)
+    # A default length gives way to the one that was asked for.
+    lengths = {
+        "min_tokens": min(
+            defaults.min_tokens, max(0, asked.get("max_tokens", defaults.min_tokens))
+        ),
+        "max_tokens": max(defaults.max_tokens, asked.get("min_tokens", 0)),
+    }
+    return validate(Decoding, defaults.model_dump() | lengths | asked)
