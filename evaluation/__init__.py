@@ -1,0 +1,1 @@
+"""Scoring replies, beside what trivial answers would score."""
