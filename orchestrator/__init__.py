@@ -1,0 +1,1 @@
+"""Sweeps: Ray Train runs the fits, Tune and Optuna search, MLflow records."""

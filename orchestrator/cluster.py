@@ -1,0 +1,109 @@
+"""A connection to Ray: the cluster at `RAY_ADDRESS`, or one that lives as long as the command."""
+
+import logging
+import os
+import secrets
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from corpora.errors import Pa3Error, one_line
+from corpora.home import home
+from orchestrator import local_mode, ports
+from orchestrator.processes import ending_descendants
+
+_WORKER_SETTINGS = {
+    # A worker waits until its report is fetched, by default for up to two seconds.
+    "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.25",
+    # Keeping freed memory saves a page fault for every page of every large tensor.
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(2**32),
+}
+
+
+@contextmanager
+def connected() -> Iterator[None]:
+    address = os.environ.get("RAY_ADDRESS") or "local"
+    if address == "local":
+        os.environ["RAY_AUTH_TOKEN"] = secrets.token_hex(32)
+        options: dict[str, Any] = {"dashboard_port": ports.claim()}
+    else:
+        _check_reachable(address)
+        options = {}
+    # Ray puts the driver's folder on the workers' import path, where a user's own `models`
+    # or `serve` would hide ours.
+    with _session(address, home(), runtime_env={"env_vars": _WORKER_SETTINGS}, **options):
+        yield
+
+
+@contextmanager
+def head(port: int) -> Iterator[str]:
+    """Start a cluster that takes jobs. Yield the address to submit them to."""
+    ports.claim(port)
+    if not os.environ.keys() & {"RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"}:
+        os.environ["RAY_AUTH_TOKEN_PATH"] = str(_users_token())
+    # Jobs find `pa3` even if its environment was never activated.
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    os.environ.pop("RAY_ADDRESS", None)
+    with _session("local", Path.cwd(), dashboard_port=port):
+        yield f"http://{ports.LOOPBACK}:{port}"
+
+
+@contextmanager
+def _session(address: str, folder: Path, **options: Any) -> Iterator[None]:
+    local_mode.silence_telemetry()
+    if address == "local" or address.startswith((ports.LOOPBACK, "localhost")):
+        local_mode.stay_on_loopback()
+    import ray
+
+    # Ray prints its notices to standard output, which belongs to the command's result.
+    with (home() / "ray.log").open("w") as log, redirect_stdout(log):
+        try:
+            _start(address, folder, options)
+            yield
+        finally:
+            with ending_descendants():
+                ray.shutdown()
+
+
+def _start(address: str, folder: Path, options: dict[str, Any]) -> None:
+    import ray
+
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    try:
+        with local_mode.private_home() if address == "local" else nullcontext(), chdir(folder):
+            ray.init(address, logging_level=logging.CRITICAL, log_to_driver=False, **options)
+    except Exception as error:
+        raise Pa3Error(f"could not start or join Ray ({address}): {one_line(error)}") from error
+    signal.signal(signal.SIGTERM, on_terminate)  # Ray has put in its own handler.
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself retries for minutes."""
+    if address == "auto":
+        return
+    if "://" in address:
+        raise Pa3Error(
+            f"RAY_ADDRESS is {address}, but pa3 needs the head's host:port; "
+            "unset it, or send this command with `ray job submit`"
+        )
+    try:
+        parts = urlsplit(f"//{address}")
+        socket.create_connection((parts.hostname, parts.port or 0), timeout=5).close()
+    except (OSError, ValueError) as error:
+        raise Pa3Error(f"no Ray cluster answers at RAY_ADDRESS={address} ({error})") from None
+
+
+def _users_token() -> Path:
+    """The file in which `ray job submit` looks for the cluster's token."""
+    path = Path.home() / ".ray" / "auth_token"
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(secrets.token_hex(32))
+    return path

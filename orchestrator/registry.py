@@ -1,0 +1,110 @@
+"""Registered models: one for each task and data set, whose `champion` is its best version."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from corpora.dialogue import Corpus
+from corpora.errors import Pa3Error, suggest
+from corpora.home import home
+from orchestrator import store
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+CHAMPION = "champion"
+_SCORE = "val_bits_per_byte"
+_VALIDATION = "validation_fingerprint"
+
+
+class Registration(NamedTuple):
+    name: str
+    version: int
+    champion_version: int
+    champion_bits_per_byte: float
+
+
+class Located(NamedTuple):
+    folder: Path
+    name: str
+
+
+def model_name(corpus: Corpus) -> str:
+    return "respond-" + (re.sub(r"\W+", "-", corpus.name).strip("-").lower()[:80] or "data")
+
+
+def register(corpus: Corpus, run_id: str, bundle: Path, bits_per_byte: float) -> Registration:
+    """Register a sweep's winner. It becomes champion only if it beats the present one."""
+    client = store.connect()
+    client.log_artifacts(run_id, str(bundle), "bundle")
+    with store.lock():
+        model = _model_for(client, corpus)
+        known = client.search_model_versions(f"run_id = '{run_id}'")
+        source = f"{client.get_run(run_id).info.artifact_uri}/bundle"
+        tags = {_SCORE: repr(bits_per_byte)}
+        new = known[0] if known else client.create_model_version(model.name, source, run_id, tags)
+        holder = model.aliases.get(CHAMPION)
+        champion = client.get_model_version(model.name, holder) if holder else None
+        if champion is None or bits_per_byte < float(champion.tags[_SCORE]):
+            client.set_registered_model_alias(model.name, CHAMPION, new.version)
+            champion = new
+    best = float(champion.tags[_SCORE])
+    return Registration(model.name, int(new.version), int(champion.version), best)
+
+
+def locate(model: str) -> Located:
+    """Find the bundle of a folder, of `name@alias` or of `name@version`."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return Located(folder.resolve(), folder.resolve().name)
+    name, at, alias = model.rpartition("@")
+    if not at:
+        raise Pa3Error(
+            f"{model} is neither a bundle folder nor name@alias, such as respond-masac@champion"
+        )
+    client = store.connect()
+    if (found := _find(client, name)) is None:
+        names = [registered.name for registered in client.search_registered_models()]
+        advice = suggest(name, names) if names else "run `pa3 train` or `pa3 sweep` first"
+        raise Pa3Error(f"no model is registered as {name!r}; {advice}")
+    versions = {str(v.version): v for v in client.search_model_versions(f"name = '{found.name}'")}
+    if (version := versions.get(str(found.aliases.get(alias, alias)))) is None:
+        choices = suggest(alias, [*found.aliases, *versions])
+        raise Pa3Error(f"{name} has no alias or version {alias!r}; {choices}")
+    return Located(_files(client, version), f"{name}@{version.version}")
+
+
+def _find(client: "MlflowClient", name: str) -> Any:
+    from mlflow import MlflowException
+
+    try:
+        return client.get_registered_model(name)
+    except MlflowException as error:
+        if error.error_code in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
+            return None
+        raise
+
+
+def _model_for(client: "MlflowClient", corpus: Corpus) -> Any:
+    """Scores compare only on the same validation data, so other data gets a name of its own."""
+    fingerprint, name = corpus.fingerprint("validation"), model_name(corpus)
+    model = _find(client, name)
+    if model and model.tags.get(_VALIDATION) != fingerprint:
+        name = f"{name}-{fingerprint[:8]}"
+        model = _find(client, name)
+    return model or client.create_registered_model(name, {_VALIDATION: fingerprint})
+
+
+def _files(client: "MlflowClient", version: Any) -> Path:
+    source = urlsplit(version.source)
+    if source.scheme == "file" and (local := Path(url2pathname(source.path))).is_dir():
+        return local
+    cached = home() / "downloads" / version.run_id
+    if not cached.exists():
+        cached.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cached.parent) as scratch:
+            Path(client.download_artifacts(version.run_id, "bundle", scratch)).rename(cached)
+    return cached

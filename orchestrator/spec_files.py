@@ -1,0 +1,90 @@
+"""From a recipe file and `key=value` overrides to a checked sweep."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import search_spaces
+from corpora import catalog
+from corpora.errors import Pa3Error, suggest
+from corpora.text_files import read_text
+from models.checking import validate
+from orchestrator import strict_yaml
+from orchestrator.dotted import flatten, merge
+from orchestrator.spec import Sweep
+
+
+def shipped() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(Path(search_spaces.__file__).parent.glob("*.yaml"))}
+
+
+def parse_overrides(words: Iterable[str]) -> dict[str, Any]:
+    overrides = {}
+    for word in words:
+        key, equals, value = word.partition("=")
+        if not (key and equals):
+            raise Pa3Error(f"{word!r} is not an override; write key=value, such as optim.lr=3e-4")
+        overrides[key] = value if key in ("data", "name") else strict_yaml.parse(value, repr(word))
+    return overrides
+
+
+def load(source: str, overrides: Mapping[str, Any], single: bool = False) -> Sweep:
+    """An override fixes its setting, even a searched one. `single` drops the search or grid."""
+    fields = _read(_find(source, Path()), seen=())
+    if single:
+        fields |= {"search": None, "grid": None}
+    sweep = validate(Sweep, merge(fields, _with_absolute_paths(overrides, Path())))
+    if single and (sweep.search or sweep.grid):
+        raise Pa3Error("one fit has no search or grid; use `pa3 sweep`")
+    return _pin(sweep, set(flatten(merge({}, overrides))))
+
+
+def _find(source: str, folder: Path) -> Path:
+    path = folder / Path(source).expanduser()
+    if source in shipped():
+        return shipped()[source]
+    if not path.is_file():
+        raise Pa3Error(f"{source} is no file or shipped recipe; {suggest(path.stem, shipped())}")
+    return path.resolve()
+
+
+def _read(path: Path, seen: tuple[Path, ...]) -> dict[str, Any]:
+    if path in seen:
+        raise Pa3Error(f"{path} extends itself")
+    fields = strict_yaml.parse(read_text(path), str(path))
+    if not isinstance(fields, dict):
+        raise Pa3Error(f"{path} is not a recipe: it should be a mapping of settings")
+    base = {}
+    if parent := fields.pop("extends", None):
+        base = _read(_find(str(parent), path.parent), (*seen, path))
+        if "search" in fields or "grid" in fields:
+            base |= {"search": None, "grid": None}
+    name = re.sub(r"\W+", "-", path.stem).strip("-")[:80] or "recipe"
+    return merge(base | {"name": name}, _with_absolute_paths(fields, path.parent))
+
+
+def _with_absolute_paths(changes: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """Workers run in other folders, so paths are fixed where they were written."""
+    fields = merge({}, changes)
+    if isinstance(fields.get("data"), str):
+        fields["data"] = catalog.locate(fields["data"], folder)
+    for key, value in flatten(fields).items():
+        if key.endswith(".pretrained") and isinstance(value, str):
+            path = folder / Path(value).expanduser()
+            if path.is_dir():
+                fields = merge(fields, {key: str(path.resolve())})
+    return fields
+
+
+def _pin(sweep: Sweep, keys: set[str]) -> Sweep:
+    if sweep.grid:
+        varied = {"seed"}.union(*map(flatten, sweep.grid.rows.values()))
+        if clash := keys & varied:
+            raise Pa3Error(f"the grid sets {clash.pop()}, so an override would have no effect")
+    if not sweep.search:
+        return sweep
+    space = {key: value for key, value in sweep.search.space.items() if key not in keys}
+    first = [{k: v for k, v in values.items() if k in space} for values in sweep.search.first]
+    search = sweep.search.model_copy(update={"space": space, "first": first})
+    return sweep.model_copy(update={"search": search})

@@ -1,0 +1,55 @@
+"""The MLflow store: `MLFLOW_TRACKING_URI`, or SQLite under `PA3_HOME`."""
+
+import logging
+import os
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+
+from corpora.errors import Pa3Error, one_line
+from corpora.home import home
+from orchestrator import local_mode
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+
+def uri() -> str:
+    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{home() / 'mlflow.db'}"
+
+
+def is_server() -> bool:
+    return urlsplit(uri()).scheme in ("http", "https") or uri().startswith("databricks")
+
+
+def is_on_this_machine() -> bool:
+    return urlsplit(uri()).scheme in ("sqlite", "file")
+
+
+def artifact_root() -> str:
+    """MLflow's own default is relative to the working folder."""
+    return (home() / "artifacts").as_uri()
+
+
+def lock() -> FileLock:
+    """For what MLflow cannot do atomically: its first migration, and comparing champions."""
+    return FileLock(home() / "mlflow.lock")
+
+
+def connect() -> "MlflowClient":
+    local_mode.silence_telemetry()
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
+    os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
+    import mlflow
+
+    logging.getLogger("mlflow").setLevel(logging.ERROR)
+    try:
+        with lock():
+            mlflow.set_tracking_uri(uri())  # Artifacts behind a server are fetched through it.
+            client = mlflow.MlflowClient()
+            client.search_experiments(max_results=1)
+    except Exception as error:
+        raise Pa3Error(f"cannot open the MLflow store: {one_line(error)}") from error
+    return client

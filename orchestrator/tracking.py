@@ -1,0 +1,113 @@
+"""A sweep in MLflow: a parent run, and a child for each trial. Only the driver writes."""
+
+import time
+from typing import Any
+
+from corpora.dialogue import Corpus
+from models.training.report import Report
+from orchestrator import store
+from orchestrator.dotted import flatten
+from orchestrator.ledger import Ledger, Trial
+from orchestrator.provenance import code_version
+from orchestrator.registry import model_name
+from orchestrator.spec import Sweep
+
+_MLFLOW_STATUS = {"finished": "FINISHED", "stopped": "KILLED", "failed": "FAILED"}
+_PA3_ONLY = ("fusion.gate", "fusion.gate_bias", "fusion.rows")
+
+
+class Tracker:
+    def __init__(self, sweep: Sweep, corpus: Corpus, ledger: Ledger) -> None:
+        self.client = store.connect()
+        self.sweep, self.ledger = sweep, ledger
+        self.shows_text = corpus.public or sweep.share_text or store.is_on_this_machine()
+        self.experiment = self._experiment(model_name(corpus))
+        self.tags = {"data_fingerprint": corpus.fingerprint(), "code_version": code_version()}
+        self.run_id = self._open_run(ledger.record.run_id, ledger.folder.name, {})
+        ledger.record.run_id = self.run_id
+        ledger.save()
+        self.client.log_dict(self.run_id, sweep.model_dump(mode="json"), "sweep.json")
+        for trial in ledger.trials:
+            if trial.status != "running":  # The driver may have died before it told MLflow.
+                self.end_trial(trial)
+
+    def start_trial(self, trial: Trial) -> None:
+        from mlflow.entities import Param
+
+        known = trial.run_id
+        tags = {"mlflow.parentRunId": self.run_id}
+        trial.run_id = self._open_run(known, trial.name, tags)
+        self.ledger.save_trial(trial)
+        self.client.set_tag(trial.run_id, "outcome", "running")
+        if trial.run_id != known:
+            settings = _relevant(flatten(self.sweep.settings(trial.changes)))
+            params = [Param(key, str(value)) for key, value in settings.items()]
+            self.client.log_batch(trial.run_id, params=params)
+
+    def report(self, trial: Trial, report: Report) -> None:
+        from mlflow.entities import Metric
+
+        assert trial.run_id
+        values = {"train_loss": report.train_loss, "epoch": report.epoch}
+        if validation := report.validation:
+            values["val_bits_per_byte"] = validation.bits_per_byte
+            values["best_val_bits_per_byte"] = validation.best_bits_per_byte
+            values |= {f"trait_usage/{k}": share for k, share in validation.trait_usage.items()}
+        now = int(time.time() * 1000)
+        metrics = [Metric(key, value, now, report.step) for key, value in values.items()]
+        self.client.log_batch(trial.run_id, metrics=metrics)
+        if report.samples and self.shows_text:
+            self.client.log_dict(
+                trial.run_id, report.model_dump(include={"samples"}), "samples.json"
+            )
+
+    def end_trial(self, trial: Trial) -> None:
+        if trial.run_id and self.client.get_run(trial.run_id).info.status == "RUNNING":
+            interrupted = trial.status == "running"
+            self.client.set_tag(
+                trial.run_id, "outcome", "interrupted" if interrupted else trial.status
+            )
+            if trial.error:
+                self.client.set_tag(trial.run_id, "error", trial.error[:1000])
+            self.client.set_terminated(trial.run_id, _MLFLOW_STATUS.get(trial.status, "KILLED"))
+
+    def record_winner(self, trial: Trial) -> None:
+        assert trial.score is not None
+        self.client.set_tag(self.run_id, "winner", trial.name)
+        self.client.log_metric(self.run_id, "best_val_bits_per_byte", trial.score)
+
+    def end(self, status: str) -> None:
+        for trial in self.ledger.trials:
+            if trial.status == "running":
+                self.end_trial(trial)
+        self.client.set_terminated(self.run_id, status)
+
+    def _experiment(self, name: str) -> str:
+        with store.lock():
+            if (found := self.client.get_experiment_by_name(name)) is None:
+                location = None if store.is_server() else store.artifact_root()
+                return self.client.create_experiment(name, location)
+        if found.lifecycle_stage == "deleted":
+            self.client.restore_experiment(found.experiment_id)
+        return found.experiment_id
+
+    def _open_run(self, run_id: str | None, name: str, tags: dict[str, str]) -> str:
+        if run_id is None:
+            run = self.client.create_run(self.experiment, run_name=name, tags=self.tags | tags)
+            return run.info.run_id
+        self.client.restore_run(run_id)
+        self.client.update_run(run_id, status="RUNNING")
+        return run_id
+
+
+def _relevant(settings: dict[str, Any]) -> dict[str, Any]:
+    """Leave out the settings that have no effect on this trial."""
+    unused: tuple[str, ...] = ()
+    if settings["fusion.kind"] == "none":
+        unused += ("personality.", "fusion.layer", "fusion.residual")
+    if settings["fusion.kind"] in ("none", "concat"):
+        unused += _PA3_ONLY
+    for part in ("backbone", "personality"):
+        if settings[f"{part}.pretrained"]:
+            unused += tuple(f"{part}.{size}" for size in ("width", "layers", "heads", "vocabulary"))
+    return {key: value for key, value in settings.items() if not key.startswith(unused)}

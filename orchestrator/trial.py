@@ -1,0 +1,77 @@
+"""One trial: a Tune function that starts Ray Train workers, each running the training loop."""
+
+import shutil
+import tempfile
+import traceback
+import uuid
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import ray
+from ray import train, tune
+from ray.tune.integration.ray_train import TuneReportCallback
+
+from corpora.errors import one_line
+from orchestrator.placement import Placement
+from orchestrator.spec import Sweep
+
+
+class Job(NamedTuple):
+    """What all the trials of a sweep share."""
+
+    sweep: Sweep
+    corpus: ray.ObjectRef
+    placement: Placement
+    scratch: Path
+
+
+def run_trial(config: dict[str, Any], job: Job) -> None:
+    try:
+        _trainer(config, job).fit()
+    except Exception as error:
+        cause = next(iter(getattr(error, "worker_failures", {}).values()), error)
+        tune.report({"failure": one_line(cause), "traceback": traceback.format_exc()})
+
+
+def _trainer(config: dict[str, Any], job: Job) -> Any:
+    from ray.train.torch import TorchConfig, TorchTrainer
+
+    workers, cpus, gpus, _ = job.placement
+    return TorchTrainer(
+        _work,
+        train_loop_config={
+            "recipe": job.sweep.recipe(config["changes"]),
+            "corpus": job.corpus,
+            "checkpoint": config["checkpoint"],
+            "scratch": str(job.scratch),
+            "threads": max(1, int(cpus)),
+        },
+        # NCCL refuses two workers on one GPU, and one worker has nothing to exchange.
+        torch_config=TorchConfig(backend="nccl" if workers > 1 and gpus >= 1 else "gloo"),
+        scaling_config=train.ScalingConfig(
+            num_workers=workers, use_gpu=gpus > 0, resources_per_worker={"CPU": cpus, "GPU": gpus}
+        ),
+        run_config=train.RunConfig(
+            name=f"trial-{config['number']}-{uuid.uuid4().hex[:8]}",
+            storage_path=str(job.scratch),
+            callbacks=[TuneReportCallback()],
+        ),
+    )
+
+
+def _work(config: dict[str, Any]) -> None:
+    import torch
+    from ray.train.torch import get_device
+
+    from models.training.loop import fit
+
+    torch.set_num_threads(config["threads"])
+    leads = train.get_context().get_world_rank() == 0
+    # A stopped trial cannot clean up, so its files lie where the sweep will remove them.
+    with tempfile.TemporaryDirectory(dir=config["scratch"]) as name:
+        folder = Path(name)
+        if config["checkpoint"]:
+            shutil.copytree(config["checkpoint"], folder, dirs_exist_ok=True)
+        for report in fit(config["recipe"], ray.get(config["corpus"]), folder, get_device()):
+            saved = train.Checkpoint.from_directory(folder) if leads and report.validation else None
+            train.report({"report": report.model_dump_json()}, checkpoint=saved)
