@@ -31,7 +31,9 @@ def read(source: str) -> Reading:
     elif Path(place).exists():
         reading = tables.read(Path(place))
     else:
-        raise Pa3Error(f"{source} is no file, folder or corpus; {suggest(Path(place).name, CORPORA)}")
+        raise Pa3Error(
+            f"{source} is no file, folder or corpus; {suggest(Path(place).name, CORPORA)}"
+        )
     if not reading.rows:
         raise Pa3Error(f"{source} is empty: no row has both a speaker and a text")
     return reading
