@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from corpora.dialogue import Corpus, Example
 from evaluation.words import words
 
-_WORDS = 12
+_COMMON_WORDS = 12
+_MIXED_WORDS = 8  # Of each kind.
 
 
 def floors(corpus: Corpus, examples: Sequence[Example]) -> dict[str, list[str]]:
     counts = Counter(word for turn in corpus.turns("train") for word in words(turn.text))
-    common = [word for word, _ in counts.most_common(_WORDS)]
+    common = [word for word, _ in counts.most_common(_COMMON_WORDS)]
     echoes = [example.context[-1].text for example in examples]
     return {
         "echo": echoes,
@@ -21,4 +22,4 @@ def floors(corpus: Corpus, examples: Sequence[Example]) -> dict[str, list[str]]:
 
 
 def _mix(echo: str, common: list[str]) -> str:
-    return " ".join([*words(echo)[:_WORDS], *common[: _WORDS // 2]])
+    return " ".join([*words(echo)[-_MIXED_WORDS:], *common[:_MIXED_WORDS]])

@@ -23,9 +23,10 @@ class Vocabulary:
         tokenizer.encode_special_tokens = True  # A typed "</s>" stays text.
         self._tokenizer = tokenizer
         self.size = tokenizer.get_vocab_size()
-        self.start, self.pad, self.end = map(tokenizer.token_to_id, _SPECIAL_TOKENS)
-        added = tokenizer.get_added_tokens_decoder()
-        self.unspeakable = [i for i, token in added.items() if token.special and i != self.end]
+        added = tokenizer.get_added_tokens_decoder().items()
+        special: dict[str, int] = {token.content: i for i, token in added if token.special}
+        self.start, self.pad, self.end = (special[token] for token in _SPECIAL_TOKENS)
+        self.unspeakable = [i for i in special.values() if i != self.end]
 
     @classmethod
     def learn(cls, texts: Iterable[str], size: int) -> Self:

@@ -1,5 +1,6 @@
 """The training loss, and how it reaches the choice of a trait."""
 
+import math
 from collections.abc import Mapping
 
 import torch
@@ -13,6 +14,7 @@ from models.training.workers import Workers
 from models.traits import BIG_FIVE
 
 _UNANCHORED = -1
+_FIRM_ENTROPY = 0.6  # Nats; about 85% on one label of five.
 
 
 class Objective(nn.Module):
@@ -55,13 +57,15 @@ class Objective(nn.Module):
         return respond(encoded, best, replies) - (best * log_prior).sum(1)
 
     def _collapse(self, log_prior: Tensor, weight: float) -> Tensor:
-        """Minus the information that the label carries about the prompt, over the whole batch.
+        """Lowest when the whole batch uses every label, and each choice is firm but not certain.
 
-        It is lowest when each choice is firm and all labels are in use.
+        A certain choice has no gradient, so the reply loss could never revise it.
         """
         prior = log_prior.exp()
         usage = self.workers.sum(prior.detach().sum(0) * weight) + 1e-6
-        return (prior * ((usage / usage.sum()).log() - log_prior)).sum(1)
+        crowding = (prior * (usage / usage.sum()).log()).sum(1)
+        entropy = -(prior * log_prior).sum(1)
+        return crowding + (entropy.clamp(min=1e-6).log() - math.log(_FIRM_ENTROPY)).square()
 
 
 def _pinned(log_prior: Tensor, anchor: Tensor) -> Tensor:
