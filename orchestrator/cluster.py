@@ -8,6 +8,7 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -24,6 +25,11 @@ _WORKER_SETTINGS = {
     "MALLOC_MMAP_MAX_": "0",
     "MALLOC_TRIM_THRESHOLD_": str(2**32),
 }
+_RUNTIME = {
+    "env_vars": _WORKER_SETTINGS,
+    # A submitted job's folder comes first on the import path, and may have its own `models`.
+    "worker_process_setup_hook": "pa3.import_path.import_own_packages",
+}
 
 
 @contextmanager
@@ -35,9 +41,8 @@ def connected() -> Iterator[None]:
     else:
         _check_reachable(address)
         options = {}
-    # Ray puts the driver's folder on the workers' import path, where a user's own `models`
-    # or `serve` would hide ours.
-    with _session(address, home(), runtime_env={"env_vars": _WORKER_SETTINGS}, **options):
+    # Started from the user's folder, Ray would put its modules on the workers' import path.
+    with _session(address, home(), runtime_env=deepcopy(_RUNTIME), **options):
         yield
 
 

@@ -28,7 +28,7 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any], prefix: str = "")
 
 
 def flatten(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in settings.items():
         if isinstance(value, dict) and f"{prefix}{key}" not in _LEAVES:
             flat |= flatten(value, f"{prefix}{key}.")

@@ -17,9 +17,11 @@ _NO_TELEMETRY = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "disabled://",  # Otherwise "disabled" itself is reported.
 }
+_INTERFACE = "lo0" if sys.platform == "darwin" else "lo"
 _LOOPBACK = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # Also skips the lookup of a public address.
-    "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
+    "GLOO_SOCKET_IFNAME": _INTERFACE,
+    "NCCL_SOCKET_IFNAME": _INTERFACE,
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # Otherwise each worker rebuilds the environment.
 }
 

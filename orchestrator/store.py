@@ -47,8 +47,7 @@ def connect() -> "MlflowClient":
     logging.getLogger("mlflow").setLevel(logging.ERROR)
     try:
         with lock():
-            mlflow.set_tracking_uri(uri())  # Artifacts behind a server are fetched through it.
-            client = mlflow.MlflowClient()
+            client = mlflow.MlflowClient(uri())
             client.search_experiments(max_results=1)
     except Exception as error:
         raise Pa3Error(f"cannot open the MLflow store: {one_line(error)}") from error

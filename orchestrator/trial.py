@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import ray
 from ray import train, tune
+from ray.exceptions import RayActorError
 from ray.tune.integration.ray_train import TuneReportCallback
 
 from corpora.errors import one_line
@@ -30,13 +31,22 @@ def run_trial(config: dict[str, Any], job: Job) -> None:
         _trainer(config, job).fit()
     except Exception as error:
         cause = next(iter(getattr(error, "worker_failures", {}).values()), error)
-        tune.report({"failure": one_line(cause), "traceback": traceback.format_exc()})
+        died = isinstance(getattr(cause, "health_check_failure", cause), RayActorError)
+        failure = "a worker died, perhaps for lack of memory" if died else one_line(cause)
+        tune.report({"failure": failure, "traceback": traceback.format_exc()})
 
 
 def _trainer(config: dict[str, Any], job: Job) -> Any:
     from ray.train.torch import TorchConfig, TorchTrainer
 
+    from orchestrator.rendezvous import OneMachineConfig
+
     workers, cpus, gpus, _ = job.placement
+    name = f"trial-{config['number']}-{uuid.uuid4().hex[:8]}"
+    # NCCL refuses two workers on one GPU.
+    exchange = TorchConfig(backend="nccl" if gpus >= 1 else "gloo")
+    if workers == 1 or sum(node["Alive"] for node in ray.nodes()) == 1:
+        exchange = OneMachineConfig(exchange.backend, file=str(job.scratch / f"{name}.meeting"))
     return TorchTrainer(
         _work,
         train_loop_config={
@@ -46,15 +56,14 @@ def _trainer(config: dict[str, Any], job: Job) -> Any:
             "scratch": str(job.scratch),
             "threads": max(1, int(cpus)),
         },
-        # NCCL refuses two workers on one GPU, and one worker has nothing to exchange.
-        torch_config=TorchConfig(backend="nccl" if workers > 1 and gpus >= 1 else "gloo"),
+        torch_config=exchange,
         scaling_config=train.ScalingConfig(
             num_workers=workers, use_gpu=gpus > 0, resources_per_worker={"CPU": cpus, "GPU": gpus}
         ),
         run_config=train.RunConfig(
-            name=f"trial-{config['number']}-{uuid.uuid4().hex[:8]}",
+            name=name,
             storage_path=str(job.scratch),
-            callbacks=[TuneReportCallback()],
+            callbacks=[TuneReportCallback()],  # type: ignore[list-item]
         ),
     )
 

@@ -13,6 +13,7 @@ from corpora.errors import Pa3Error
 from models.card import Card
 from models.checking import validate
 from models.messages import Personality, PersonalityRequest, RespondRequest, Task, check
+from serve import replica_port
 
 MAX_BODY_BYTES = 4 * 2**20
 
@@ -51,7 +52,7 @@ api = build_api()
 @serve.deployment(name="ingress", max_ongoing_requests=100)
 @serve.ingress(api)
 class Ingress:
-    def __init__(
+    async def __init__(  # type: ignore[misc]
         self,
         card: Card,
         name: str,
@@ -60,6 +61,9 @@ class Ingress:
     ) -> None:
         self.card, self.name = card, name
         self.write_reply, self.read_traits = response, personality
+        replica_port.keep_on_node_address()
+        for model in filter(None, (response, personality)):
+            await model.loaded.remote()
 
     @api.get("/healthz")
     async def health(self) -> JSONResponse:

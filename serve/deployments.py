@@ -7,21 +7,27 @@ from pathlib import Path
 from ray import serve
 
 from models.messages import Task
+from serve import replica_port
 
 
-def _use_all_cores() -> None:
-    """Ray gives one thread to a replica that reserves no CPU. The two models take turns."""
-    import torch
+class _ModelReplica:
+    def __init__(self) -> None:
+        import torch
 
-    torch.set_num_threads(min(8, os.cpu_count() or 1))
+        replica_port.keep_on_node_address()
+        # Ray gives one thread to a replica that reserves no CPU. The two models take turns.
+        torch.set_num_threads(min(8, os.cpu_count() or 1))
+
+    async def loaded(self) -> None:
+        """Returns once there is a replica to run it."""
 
 
 @serve.deployment(name="personality", max_ongoing_requests=1)
-class PersonalityDeployment:
+class PersonalityDeployment(_ModelReplica):
     def __init__(self, bundle: Path) -> None:
         from models.bot import TraitReader
 
-        _use_all_cores()
+        super().__init__()
         self.read = TraitReader(bundle)
 
     async def __call__(self, task: Task) -> dict[str, float]:
@@ -29,11 +35,11 @@ class PersonalityDeployment:
 
 
 @serve.deployment(name="response", max_ongoing_requests=1)
-class ResponseDeployment:
+class ResponseDeployment(_ModelReplica):
     def __init__(self, bundle: Path) -> None:
         from models.bot import ReplyWriter
 
-        _use_all_cores()
+        super().__init__()
         self.write = ReplyWriter(bundle)
 
     async def __call__(self, task: Task, trait: str | None) -> str:
