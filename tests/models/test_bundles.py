@@ -1,0 +1,99 @@
+import json
+import shutil
+
+import pytest
+
+import pa3
+from models import bundle, inference
+from models.recipe import Decoding
+from tests.helpers import TURNS, active_model
+
+
+@pytest.fixture(scope="module")
+def bot(trained):
+    return pa3.load(trained)
+
+
+@pytest.mark.parametrize("fusion", ["none", "concat", "pa3"])
+def test_a_reloaded_bundle_gives_the_same_replies(sample, family, fusion, tmp_path):
+    model = active_model(sample, family | {"fusion.kind": fusion})
+    bundle.save(model, tmp_path / "bundle")
+    loaded = bundle.load(tmp_path / "bundle")
+    examples, settings = sample.examples("validation", 2)[:4], Decoding(max_tokens=10)
+    before, after = (
+        inference.replies(m, m.tokenise(examples), settings, 0) for m in (model, loaded)
+    )
+    assert before == after
+    assert len(set(before)) == 4
+    assert {path.suffix for path in tmp_path.rglob("*.*")} == {".json", ".safetensors"}
+
+
+def test_a_bundle_holds_no_line_of_its_training_text(trained, sample):
+    stored = b"".join(path.read_bytes() for path in trained.rglob("*.*"))
+    assert not [turn for turn in set(sample.turns("train")) if turn.text.encode() in stored]
+
+
+def test_a_reply_has_the_fields_of_the_http_api(bot):
+    reply = bot.respond(TURNS, speaker="nikhil", seed=1)
+    assert set(reply) == {"text", "speaker", "trait", "traits", "model"}
+    assert reply["speaker"] == "Nikhil"
+    assert sum(reply["traits"].values()) == pytest.approx(1)
+    assert reply == bot.respond(TURNS, speaker="Nikhil", seed=1)
+    assert len({bot.respond(TURNS, speaker="Nikhil")["text"] for _ in range(8)}) > 1
+
+
+def test_anchored_speakers_get_their_traits(bot, sample):
+    assert {name: bot.personality(TURNS, name)["trait"] for name in bot.speakers} == sample.traits
+
+
+def test_a_named_trait_replaces_the_predicted_one(bot):
+    replies = [bot.respond(TURNS, "Tara", trait=trait, temperature=0) for trait in bot.traits]
+    assert [reply["trait"] for reply in replies] == bot.traits
+    assert len({reply["text"] for reply in replies}) > 1
+
+
+def test_a_latent_label_answers_to_its_plain_name_and_says_latent(sample, tmp_path):
+    bundle.save(active_model(sample, {}), tmp_path / "b")
+    reply = pa3.load(tmp_path / "b").respond(TURNS, "Tara", trait="Openness")
+    assert reply["trait"] == "latent-openness"
+
+
+def test_a_model_without_a_trait_says_so(sample, tmp_path):
+    bundle.save(active_model(sample, {"fusion.kind": "none"}), tmp_path / "b")
+    plain = pa3.load(tmp_path / "b")
+    assert plain.respond(TURNS, "Tara").items() >= {"trait": None, "traits": {}}.items()
+    with pytest.raises(pa3.Pa3Error, match="uses no trait"):
+        plain.respond(TURNS, "Tara", trait="openness")
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"speaker": "Nikil"}, "did you mean 'Nikhil'"),
+        ({"trait": "grumpy"}, "Choose from: openness"),
+        ({"temprature": 1}, "did you mean 'temperature'"),
+        ({"turns": []}, "turns: List should have at least 1"),
+        ({"turns": ["hi"]}, "turns.0: expected a mapping with keys among speaker, text"),
+        ({"max_tokens": 0}, "max_tokens: Input should be greater"),
+        ({"min_tokens": 9, "max_tokens": 3}, "min_tokens 9 exceeds max_tokens 3"),
+    ],
+)
+def test_a_bad_request_is_refused_by_cause(bot, fields, cause):
+    with pytest.raises(pa3.Pa3Error, match=cause):
+        bot.respond(**{"turns": TURNS, "speaker": "Tara", **fields})
+
+
+@pytest.mark.parametrize(
+    "file", ["bundle.json", "response/model.safetensors", "personality/tokenizer.json"]
+)
+def test_a_damaged_bundle_is_named(trained, tmp_path, file):
+    copy = shutil.copytree(trained, tmp_path / "copy")
+    (copy / file).write_bytes((copy / file).read_bytes()[:100])
+    with pytest.raises(pa3.Pa3Error, match="is damaged"):
+        pa3.load(copy)
+
+
+def test_a_bundle_from_a_later_release_is_refused(tmp_path):
+    (tmp_path / "bundle.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(pa3.Pa3Error, match="upgrade pa3"):
+        pa3.load(tmp_path)
