@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from corpora import masac, meld, sample, tables
+from corpora import masac, masac_splits, meld, planted, sample, tables
 from corpora.dialogue import SPLITS, Corpus
 from corpora.errors import Pa3Error, suggest
 from corpora.reading import Reading
@@ -11,7 +11,12 @@ from corpora.splits import split
 
 CORPORA: dict[str, Callable[[], Reading]] = {
     "masac": masac.read,
+    "masac-episodes": masac_splits.by_episode,
+    "masac-speakers": masac_splits.by_speaker,
     "meld": meld.read,
+    "planted": planted.weak_cue,
+    "planted-clear": planted.clear_cue,
+    "planted-twin": planted.no_effect,
     "sample": sample.read,
 }
 
@@ -41,10 +46,9 @@ def read(source: str) -> Reading:
 
 def load(source: str) -> Corpus:
     place, reading = locate(source), read(source)
-    splits, method = split(reading.rows)
-    return Corpus(
-        Path(place).stem, splits, method, reading.dropped, reading.traits, public=place in CORPORA
-    )
+    splits, method = split(reading)
+    name, public = Path(place).stem, place in CORPORA
+    return Corpus(name, splits, method, reading.dropped, reading.traits, public, reading.repliers)
 
 
 def load_for_training(source: str) -> Corpus:

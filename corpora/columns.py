@@ -1,4 +1,4 @@
-"""Finding the speaker, text and dialogue among a table's columns or a record's keys."""
+"""Finding the speaker, text, dialogue and label among a table's columns or a record's keys."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ _NAMES = {
     "speaker": ("speaker",),
     "text": ("text", "utterance"),
     "dialogue": ("dialogue", "dialog", "dialogueid", "dialogid", "conversation", "conversationid"),
+    "label": ("label", "trait", "emotion"),
 }
 REQUIRED = ("speaker", "text")
 
@@ -21,6 +22,7 @@ class Record(NamedTuple):
     speaker: str
     text: str
     dialogue: str = ""
+    label: str = ""
 
 
 def locate(header: Sequence[str]) -> dict[str, int]:

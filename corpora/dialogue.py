@@ -22,18 +22,24 @@ class Example(NamedTuple):
     context: tuple[Turn, ...]
     speaker: str
     reply: str
+    label: str = ""
+    """The reply's own label, such as its emotion, where the corpus has one."""
+    dialogue: str = ""
 
 
 @dataclass(frozen=True)
 class Dialogue:
     id: str
     turns: tuple[Turn, ...]
+    labels: tuple[str, ...] = ()
+    """One for each turn, or none at all."""
 
     def examples(self, context_turns: int) -> Iterator[Example]:
         """Every turn but the first is a reply."""
         for index, turn in enumerate(self.turns[1:], start=1):
             context = self.turns[max(0, index - context_turns) : index]
-            yield Example(context, turn.speaker, turn.text)
+            label = self.labels[index] if self.labels else ""
+            yield Example(context, turn.speaker, turn.text, label, self.id)
 
 
 @dataclass(frozen=True)
@@ -47,12 +53,16 @@ class Corpus:
     """Each speaker's dominant trait, where it is known."""
     public: bool = False
     """Whether the text may be shown to a tracking server without asking."""
+    repliers: Mapping[Split, set[str]] = field(default_factory=dict)
+    """For the splits in which only some speakers' turns count as replies."""
 
     def turns(self, split: Split) -> Iterator[Turn]:
         return (turn for dialogue in self.splits[split] for turn in dialogue.turns)
 
     def examples(self, split: Split, context_turns: int) -> list[Example]:
-        return [e for dialogue in self.splits[split] for e in dialogue.examples(context_turns)]
+        examples = (e for dialogue in self.splits[split] for e in dialogue.examples(context_turns))
+        repliers = self.repliers.get(split)
+        return [e for e in examples if repliers is None or e.speaker in repliers]
 
     def speakers(self) -> list[str]:
         """The speakers that a model learns, the most talkative first."""
@@ -63,7 +73,7 @@ class Corpus:
         """A digest of who says what in the given splits, by default all three."""
         digest = hashlib.sha256()
         for split in splits or SPLITS:
-            digest.update(split.encode())
+            digest.update(" ".join([split, *sorted(self.repliers.get(split, ()))]).encode())
             for dialogue in self.splits[split]:
-                digest.update(json.dumps(dialogue.turns).encode())
+                digest.update(json.dumps(dialogue.turns + dialogue.labels).encode())
         return digest.hexdigest()[:16]

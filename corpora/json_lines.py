@@ -35,6 +35,7 @@ def _fields(line: str, number: int) -> dict[str, str]:
     return {
         column: _text(values[index], f"line {number}: {column!r}")
         for column, index in _locate(tuple(record)).items()
+        if column != "label" or isinstance(values[index], str)
     }
 
 

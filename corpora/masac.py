@@ -1,6 +1,7 @@
 """MaSaC: Hinglish dialogue from *Sarabhai vs Sarabhai* (Bedi et al. 2021, SemEval-2024 Task 10)."""
 
 import json
+import re
 
 from corpora.dialogue import Split
 from corpora.download import fetch
@@ -28,14 +29,22 @@ _ALIASES = {alias: name for name, aliases in _SPELLINGS.items() for alias in ali
 
 
 def read() -> Reading:
-    reading = Reading()
+    return read_with_episodes()[0]
+
+
+def read_with_episodes() -> tuple[Reading, dict[str, str]]:
+    """Also give each dialogue's episode."""
+    reading, episodes = Reading(), {}
     for split, (part, sha256) in _FILES.items():
         path = fetch("masac", _SOURCE.format(part), sha256)
         try:
             for index, scene in enumerate(json.loads(read_text(path))):
-                for speaker, text in zip(scene["speakers"], scene["utterances"], strict=True):
+                dialogue, texts = f"{split}-{index}", scene["utterances"]
+                episodes[dialogue] = re.split(r"[(.]", str(scene.get("episode")))[0]
+                emotions = scene.get("emotions") or [""] * len(texts)  # Test has none.
+                for speaker, text, emotion in zip(scene["speakers"], texts, emotions, strict=True):
                     name = str(speaker).strip().lower()
-                    reading.add(f"{split}-{index}", _ALIASES.get(name, name), text, split)
+                    reading.add(dialogue, _ALIASES.get(name, name), text, split, emotion)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise Pa3Error(f"{path} is not a MaSaC JSON file ({error})") from None
-    return reading
+    return reading, episodes

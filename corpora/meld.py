@@ -23,5 +23,5 @@ def read() -> Reading:
         reading.dropped += table.dropped
         for row in table.rows:
             # Dialogue numbers start again in each file.
-            reading.add(f"{split}-{row.dialogue}", row.speaker, row.text, split)
+            reading.add(f"{split}-{row.dialogue}", row.speaker, row.text, split, row.label)
     return reading

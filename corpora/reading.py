@@ -14,6 +14,7 @@ class Row(NamedTuple):
     speaker: str
     text: str
     split: Split | None
+    label: str
 
 
 @dataclass
@@ -21,8 +22,13 @@ class Reading:
     rows: list[Row] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
     traits: dict[str, str] = field(default_factory=dict)
+    split_method: str = "as published"
+    """For rows that name their split."""
+    repliers: dict[Split, set[str]] = field(default_factory=dict)
 
-    def add(self, dialogue: str, speaker: str, text: str, split: Split | None = None) -> None:
+    def add(
+        self, dialogue: str, speaker: str, text: str, split: Split | None = None, label: str = ""
+    ) -> None:
         """Keep a turn, or count why it was left out."""
         speaker, text = _trim(speaker), _trim(text)
         if not text:
@@ -30,7 +36,7 @@ class Reading:
         elif not speaker:
             self.dropped["no speaker"] += 1
         else:
-            self.rows.append(Row(dialogue, speaker, text, split))
+            self.rows.append(Row(dialogue, speaker, text, split, label.strip().lower()))
 
 
 def _trim(text: str) -> str:

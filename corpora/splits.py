@@ -6,18 +6,19 @@ from random import Random
 from typing import TypeVar
 
 from corpora.dialogue import SPLITS, Dialogue, Split, Turn
-from corpora.reading import Row
+from corpora.reading import Reading, Row
 
 T = TypeVar("T")
 _HELD_OUT_SHARE = 0.1
 
 
-def split(rows: Sequence[Row]) -> tuple[dict[Split, list[Dialogue]], str]:
+def split(reading: Reading) -> tuple[dict[Split, list[Dialogue]], str]:
     """Return the dialogues of each split, and how they were chosen."""
+    rows = reading.rows
     dialogues = _group(rows)
     if rows[0].split:
         given = {row.dialogue: row.split for row in rows}
-        return {s: [d for d in dialogues if given[d.id] == s] for s in SPLITS}, "as published"
+        return {s: [d for d in dialogues if given[d.id] == s] for s in SPLITS}, reading.split_method
     if len({dialogue.turns for dialogue in dialogues if len(dialogue.turns) > 1}) >= len(SPLITS):
         return _by_dialogue(dialogues), "by dialogue"
     return _by_stretch(dialogues), "into consecutive stretches"
@@ -28,10 +29,15 @@ def _group(rows: Sequence[Row]) -> list[Dialogue]:
     spelling: dict[str, str] = {}
     for name, _ in Counter(row.speaker for row in rows).most_common():
         spelling.setdefault(name.casefold(), name)
-    turns = defaultdict(list)
+    turns, labels = defaultdict(list), defaultdict(list)
     for row in rows:
         turns[row.dialogue].append(Turn(spelling[row.speaker.casefold()], row.text))
-    return [Dialogue(name, tuple(spoken)) for name, spoken in turns.items()]
+        labels[row.dialogue].append(row.label)
+    return [_dialogue(name, spoken, labels[name]) for name, spoken in turns.items()]
+
+
+def _dialogue(name: str, turns: Sequence[Turn], labels: Sequence[str]) -> Dialogue:
+    return Dialogue(name, tuple(turns), tuple(labels) if any(labels) else ())
 
 
 def _by_dialogue(dialogues: list[Dialogue]) -> dict[Split, list[Dialogue]]:
@@ -44,14 +50,20 @@ def _by_dialogue(dialogues: list[Dialogue]) -> dict[Split, list[Dialogue]]:
 
 def _by_stretch(dialogues: list[Dialogue]) -> dict[Split, list[Dialogue]]:
     """Hold out the last turns. No context reaches across a cut."""
-    turns = [(dialogue.id, turn) for dialogue in dialogues for turn in dialogue.turns]
-    return {
-        name: _group([Row(dialogue, *turn, name) for dialogue, turn in part])
-        for name, part in _cut(turns, least=2).items()
-    }
+    stretches = _cut(range(sum(len(dialogue.turns) for dialogue in dialogues)), least=2)
+    splits: dict[Split, list[Dialogue]] = {name: [] for name in SPLITS}
+    first = 0
+    for dialogue in dialogues:
+        for name, stretch in stretches.items():
+            if stretch:
+                part = slice(max(0, stretch[0] - first), max(0, stretch[-1] + 1 - first))
+                if turns := dialogue.turns[part]:
+                    splits[name].append(_dialogue(dialogue.id, turns, dialogue.labels[part]))
+        first += len(dialogue.turns)
+    return splits
 
 
-def _cut(items: list[T], least: int) -> dict[Split, list[T]]:
+def _cut(items: Sequence[T], least: int) -> dict[Split, Sequence[T]]:
     held = max(least, round(len(items) * _HELD_OUT_SHARE))
     return {
         "train": items[: -2 * held],

@@ -16,7 +16,7 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
             split: {
                 "dialogues": len(dialogues),
                 "turns": sum(len(dialogue.turns) for dialogue in dialogues),
-                "replies": sum(len(dialogue.turns) - 1 for dialogue in dialogues),
+                "replies": len(corpus.examples(split, 1)),
                 "words": sum(len(turn.text.split()) for turn in corpus.turns(split)),
             }
             for split, dialogues in corpus.splits.items()

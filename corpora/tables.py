@@ -37,6 +37,6 @@ def _read_table(path: Path, reading: Reading, prefix: str) -> None:
     try:
         for record in (json_lines if is_json else delimited).records(lines):
             dialogue = record.dialogue.strip() or dialogue
-            reading.add(prefix + dialogue, record.speaker, record.text)
+            reading.add(prefix + dialogue, record.speaker, record.text, label=record.label)
     except Pa3Error as error:
         raise Pa3Error(f"{path}: {error}") from None

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from corpora import catalog
+from corpora import catalog, masac
 from corpora.download import fetch
 from corpora.errors import Pa3Error
 from corpora.summary import summarise
 from evaluation.floors import floors
-from evaluation.rouge import rouge
+from evaluation.rouge import Rouge
 
 
 def local_copy(name):
@@ -38,8 +38,33 @@ def test_masacs_floors():
     corpus = local_copy("masac")
     examples = corpus.examples("test", 1)
     references = [example.reply for example in examples]
-    scores = [rouge(floor, references)["rouge1"] for floor in floors(corpus, examples).values()]
+    scores = [Rouge()(floor, references)["rouge1"] for floor in floors(corpus, examples).values()]
     assert scores == pytest.approx([7.1, 9.0, 10.1], abs=0.1)
+
+
+def test_masac_by_episode_shares_no_episode():
+    local_copy("masac")
+    episodes = masac.read_with_episodes()[1]
+    parts = [
+        {episodes[d.id] for d in part} for part in catalog.load("masac-episodes").splits.values()
+    ]
+    assert all(parts) and sum(map(len, parts)) == len(set(episodes.values()))
+
+
+def test_masac_by_speaker_scores_only_strangers():
+    local_copy("masac")
+    corpus = catalog.load("masac-speakers")
+    validation, test = ({e.speaker for e in corpus.examples(s, 1)} for s in ("validation", "test"))
+    assert validation and test == {"rosesh"}
+    assert not (validation | test) & set(corpus.speakers())
+
+
+def test_the_planted_twins_differ_only_in_style():
+    planted, twin = (catalog.read(name).rows for name in ("planted", "planted-twin"))
+    assert planted[::2] == twin[::2]
+    assert [row.label for row in planted] == [row.label for row in twin]
+    assert len({row.label for row in planted if row.text.startswith("oye")}) == 1
+    assert len({row.label for row in twin if row.text.startswith("oye")}) == 5
 
 
 def test_melds_dialogues_do_not_merge_across_splits():
