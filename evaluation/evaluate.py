@@ -1,18 +1,21 @@
 """A bundle's scores on held-out replies."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from corpora import catalog
 from corpora.dialogue import Split
 from corpora.errors import Pa3Error
-from evaluation.floors import floors
-from evaluation.metrics import score
-from evaluation.style import describe
-from models import bundle, inference
+from evaluation.judge import Judge
+from evaluation.matching import matched_accuracy
+from evaluation.outputs import Outputs
+from models import bundle
 
 
-def evaluate(folder: Path, data: str | None, split: Split, seed: int) -> dict[str, Any]:
+def evaluate(
+    folder: Path, data: str | None, split: Split, metrics: Sequence[str], named: bool, seed: int
+) -> dict[str, Any]:
     """Score the bundle on `data`, by default the data that it was trained on."""
     model = bundle.load(folder)
     recipe = model.card.recipe
@@ -23,25 +26,26 @@ def evaluate(folder: Path, data: str | None, split: Split, seed: int) -> dict[st
             f"{recipe.data} has changed since training, so its {split} split may hold turns "
             "that the model has seen; name it with --data to score it all the same"
         )
-    examples = corpus.examples(split, recipe.context.turns)
-    if not examples:
-        raise Pa3Error(f"the {split} split of {corpus.name} has no reply to score")
-    references = [example.reply for example in examples]
-
-    def measure(replies: list[str]) -> dict[str, float]:
-        return score(replies, references) | describe(replies, examples)
-
-    items = model.tokenise(examples)
-    likelihood = inference.likelihood(model, items)
+    judge, outputs = Judge(corpus, split, metrics), Outputs(model, corpus, split, seed)
+    examples, size = outputs.examples, sum(outputs.sizes)
+    scores = judge.text(outputs.replies, examples)
+    if named:
+        scores |= judge.named(*outputs.named)
+    labels = [example.label for example in examples] if recipe.learns_trait else []
     return {
         "data": corpus.name,
         "split": split,
+        "protocol": "named" if named else "text",
+        "role": recipe.role,
         "same_data_as_training": same_data,
         "replies": len(examples),
-        "bits_per_byte": likelihood.bits_per_byte,
-        **measure(inference.replies(model, items, recipe.decoding, seed)),
-        "trait_usage": likelihood.trait_usage(model.card.traits),
-        "floors": {name: measure(replies) for name, replies in floors(corpus, examples).items()},
-        "references": describe(references, examples),
+        "bits_per_byte": sum(outputs.bits(outputs.items)) / size,
+        **scores,
+        "trait_usage": outputs.trait_usage,
+        "swapped_bits_per_byte": sum(outputs.bits(outputs.swapped)) / size or None,
+        "matched_accuracy": matched_accuracy(outputs.traits, labels),
+        "floors": judge.named_floors() if named else judge.text_floors(examples),
+        "references": judge.style(judge.references, examples),
         "decoding": {**recipe.decoding.model_dump(), "seed": seed},
+        "scorers": judge.settings,
     }

@@ -21,5 +21,11 @@ def floors(corpus: Corpus, examples: Sequence[Example]) -> dict[str, list[str]]:
     }
 
 
+def named_floor(corpus: Corpus, examples: Sequence[Example]) -> list[str]:
+    """The speaker before last speaks next; failing one, the most talkative."""
+    talkative = corpus.speakers()[0]
+    return [e.context[-2].speaker if len(e.context) > 1 else talkative for e in examples]
+
+
 def _mix(echo: str, common: list[str]) -> str:
     return " ".join([*words(echo)[-_MIXED_WORDS:], *common[:_MIXED_WORDS]])

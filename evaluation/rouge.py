@@ -1,4 +1,4 @@
-"""ROUGE-1, ROUGE-2 and ROUGE-L (Lin 2004): the mean F1 over replies, without stemming."""
+"""ROUGE-1, ROUGE-2 and ROUGE-L (Lin 2004)."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,13 +7,24 @@ from statistics import fmean
 from evaluation.words import ngrams, words
 
 
-def rouge(hypotheses: Sequence[str], references: Sequence[str]) -> dict[str, float]:
-    pairs = [(words(h), words(r)) for h, r in zip(hypotheses, references, strict=True)]
-    return {
-        "rouge1": 100 * fmean(_ngram_f1(h, r, 1) for h, r in pairs),
-        "rouge2": 100 * fmean(_ngram_f1(h, r, 2) for h, r in pairs),
-        "rougeL": 100 * fmean(_f1(_common_subsequence(h, r), len(h), len(r)) for h, r in pairs),
-    }
+class Rouge:
+    settings = "mean F1 over replies, lower case, no stemming, words of any script"
+
+    def __call__(self, hypotheses: Sequence[str], references: Sequence[str]) -> dict[str, float]:
+        pairs = [(words(h), words(r)) for h, r in zip(hypotheses, references, strict=True)]
+        longest = (_f1(_common_subsequence(h, r), len(h), len(r)) for h, r in pairs)
+        return {
+            "rouge1": 100 * fmean(_ngram_f1(h, r, 1) for h, r in pairs),
+            "rouge2": 100 * fmean(_ngram_f1(h, r, 2) for h, r in pairs),
+            "rougeL": 100 * fmean(longest),
+        }
+
+
+def rouge1_each(hypotheses: Sequence[str], references: Sequence[str]) -> list[float]:
+    pairs = zip(hypotheses, references, strict=True)
+    return [
+        100 * _ngram_f1(words(hypothesis), words(reference), 1) for hypothesis, reference in pairs
+    ]
 
 
 def _f1(shared: int, written: int, expected: int) -> float:

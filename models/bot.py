@@ -20,11 +20,13 @@ class TraitReader:
 
     @torch.inference_mode()
     def __call__(self, task: Task) -> dict[str, float]:
+        traits = self.card.traits
         if self.model is None:
-            return {}
+            given = traits.given(self.card.recipe, task.example)
+            return {label: float(index == given) for index, label in enumerate(traits.labels)}
         limit = self.card.recipe.context.tokens
         prompts = self.model.encoder.vocabulary.prompts([task.example], limit)
-        return dict(zip(self.card.traits, self.model(prompts)[0].exp().tolist(), strict=True))
+        return dict(zip(traits.labels, self.model(prompts)[0].exp().tolist(), strict=True))
 
 
 class ReplyWriter:
@@ -35,7 +37,7 @@ class ReplyWriter:
     def __call__(self, task: Task, trait: str | None) -> str:
         backbone = self.model.backbone
         prompts = backbone.vocabulary.prompts([task.example], self.card.recipe.context.tokens)
-        choice = torch.tensor([[float(label == trait) for label in self.card.traits]])
+        choice = torch.tensor([[float(label == trait) for label in self.card.traits.labels]])
         (ids,) = generate(
             self.model, prompts, choice.to(backbone.device), task.decoding, [task.seed]
         )
@@ -49,14 +51,18 @@ class Bot:
         self.name = name
         self._read_traits, self._write_reply = TraitReader(folder), ReplyWriter(folder)
         self._card = self._write_reply.card
-        self.speakers, self.traits = self._card.speakers, list(self._card.traits)
+        self.speakers, self.traits = self._card.speakers, self._card.traits.labels
 
-    def personality(self, turns: Iterable[Mapping[str, str]], speaker: str) -> Personality:
+    def personality(
+        self, turns: Iterable[Mapping[str, str]], speaker: str | None = None
+    ) -> Personality:
         request = validate(PersonalityRequest, {"turns": turns, "speaker": speaker})
         task = check(request, self._card)
         return task.personality(self._read_traits(task), self.name)
 
-    def respond(self, turns: Iterable[Mapping[str, str]], speaker: str, **options: Any) -> Reply:
+    def respond(
+        self, turns: Iterable[Mapping[str, str]], speaker: str | None = None, **options: Any
+    ) -> Reply:
         """Options: `trait`, `seed`, `temperature`, `min_tokens` and `max_tokens`."""
         request = validate(RespondRequest, {"turns": turns, "speaker": speaker, **options})
         task = check(request, self._card)

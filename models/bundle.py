@@ -48,18 +48,18 @@ def load_response(folder: Path, card: Card) -> ResponseModel:
     with _opening(folder / "response") as vocabulary:
         kind = BACKBONES.resolve(card.recipe.backbone.kind)
         backbone = kind(vocabulary, card.architectures["response"])
-        model = ResponseModel(backbone, card.recipe.fusion, list(card.traits.values()))
+        model = ResponseModel(backbone, card.recipe.fusion, card.traits.definitions)
         load_model(model, folder / "response" / _WEIGHTS)
     return model.to(default_device()).eval()
 
 
 def load_personality(folder: Path, card: Card) -> PersonalityModel | None:
-    if not card.traits:
+    if not card.recipe.learns_trait:
         return None
     with _opening(folder / "personality") as vocabulary:
         kind = ENCODERS.resolve(card.recipe.personality.kind)
         encoder = kind(vocabulary, card.architectures["personality"])
-        model = PersonalityModel(encoder, len(card.traits))
+        model = PersonalityModel(encoder, len(card.traits.labels))
         load_model(model, folder / "personality" / _WEIGHTS)
     return model.to(default_device()).eval()
 

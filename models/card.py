@@ -7,7 +7,9 @@ from typing import Any, Self
 from pydantic import BaseModel, ValidationError
 
 from corpora.errors import Pa3Error
+from models.next_speaker import NextSpeaker
 from models.recipe import Recipe
+from models.traits import Traits
 
 CARD_FILE = "bundle.json"
 FORMAT = 1
@@ -17,11 +19,14 @@ class Card(BaseModel):
     format: int = FORMAT
     recipe: Recipe
     data_fingerprint: str
-    speakers: list[str]
-    traits: dict[str, str]
-    """Each label's name and definition. Empty if the model uses no trait."""
+    traits: Traits
+    next_speaker: NextSpeaker
     architectures: dict[str, dict[str, Any]]
     """Of the `response` and `personality` networks."""
+
+    @property
+    def speakers(self) -> list[str]:
+        return list(self.next_speaker.turns)
 
     @classmethod
     def load(cls, bundle: Path) -> Self:

@@ -22,15 +22,30 @@ class Catalog(dict[str, str]):
 
 
 BACKBONES = Catalog(
+    rnn="models.backbones.rnn:Rnn",
+    pointer="models.backbones.pointer:PointerGenerator",
     transformer="models.backbones.transformer:Transformer",
+    mbart="models.backbones.mbart:Mbart",
+    t5="models.backbones.t5:T5",
     bart="models.backbones.bart:Bart",
 )
 FUSIONS = Catalog(
-    none="",
-    concat="models.fusions.concat:Concat",
-    pa3="models.fusions.pa3:Pa3",
+    {
+        "none": "",
+        "concat": "models.fusions.concat:Concat",
+        "dot": "models.fusions.dot:DotProduct",
+        "pa3-no-axial": "models.fusions.pa3:PersonalityAware",
+        "pa3-name-only": "models.fusions.pa3:NameOnly",
+        "pa3": "models.fusions.pa3:Pa3",
+    }
 )
 ENCODERS = Catalog(
     small="models.personality.small:SmallEncoder",
     roberta="models.personality.roberta:Roberta",
 )
+DEFAULT_CHECKPOINTS = {
+    "mbart": "facebook/mbart-large-cc25",
+    "t5": "google-t5/t5-base",
+    "bart": "facebook/bart-base",
+    "roberta": "FacebookAI/roberta-base",
+}

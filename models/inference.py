@@ -1,6 +1,7 @@
 """Running a model over many examples, with the trait that serving would choose."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from models.model import Model, Tokenised
 from models.recipe import Decoding
 
 _BATCH_SIZE = 32
+# Decoding takes as many steps as its longest reply, so it gains from larger batches.
+_DECODED_PROMPT_TOKENS = 12_800
 
 
 class Likelihood(NamedTuple):
@@ -30,33 +33,55 @@ class Likelihood(NamedTuple):
 
 
 @torch.no_grad()
-def likelihood(model: Model, items: Sequence[Tokenised]) -> Likelihood:
-    nats = 0.0
-    counts = torch.zeros(len(model.card.traits))
+def labelled(model: Model, items: Sequence[Tokenised]) -> list[Tokenised]:
+    """Give each item that lacks a label the personality model's likeliest."""
+    result = list(items)
+    if model.personality is not None and any(item.label is None for item in items):
+        for rows in _batches([(0, len(item.personality_prompt)) for item in items]):
+            best = model.personality([items[row].personality_prompt for row in rows]).argmax(-1)
+            for row, label in zip(rows, best.tolist(), strict=True):
+                result[row] = items[row]._replace(label=label)
+    return result
+
+
+@torch.no_grad()
+def costs(model: Model, items: Sequence[Tokenised]) -> list[float]:
+    """Of each reply, in nats."""
+    items, nats = labelled(model, items), [0.0] * len(items)
     for rows in _batches([(len(item.reply) // 8, len(item.prompt)) for item in items]):
         batch = [items[row] for row in rows]
-        choice = model.likeliest_traits(batch)
         encoded = model.response.encode([item.prompt for item in batch])
-        nats += model.response(encoded, choice, [item.reply for item in batch]).sum().item()
-        if choice is not None:
-            counts += choice.sum(0).cpu()
-    tokens = sum(len(item.reply) + 1 for item in items)
-    return Likelihood(nats, tokens, sum(item.reply_bytes for item in items), counts.tolist())
+        found = model.response(encoded, model.choice(batch), [item.reply for item in batch])
+        for row, cost in zip(rows, found.tolist(), strict=True):
+            nats[row] = cost
+    return nats
+
+
+def likelihood(model: Model, items: Sequence[Tokenised]) -> Likelihood:
+    items = labelled(model, items)
+    chosen = Counter(item.label for item in items)
+    return Likelihood(
+        nats=sum(costs(model, items)),
+        tokens=sum(len(item.reply) + 1 for item in items),
+        bytes=sum(item.reply_bytes for item in items),
+        trait_counts=[chosen[label] for label in range(len(model.card.traits.labels))],
+    )
 
 
 @torch.no_grad()
 def replies(model: Model, items: Sequence[Tokenised], settings: Decoding, seed: int) -> list[str]:
-    texts = [""] * len(items)
-    for rows in _batches([(0, len(item.prompt)) for item in items]):
+    items, texts = labelled(model, items), [""] * len(items)
+    size = _DECODED_PROMPT_TOKENS // max(64, model.card.recipe.context.tokens)
+    for rows in _batches([(0, len(item.prompt)) for item in items], size):
         batch = [items[row] for row in rows]
         seeds = [seed * len(items) + row for row in rows]
         prompts = [item.prompt for item in batch]
-        written = generate(model.response, prompts, model.likeliest_traits(batch), settings, seeds)
+        written = generate(model.response, prompts, model.choice(batch), settings, seeds)
         for row, ids in zip(rows, written, strict=True):
             texts[row] = model.response.backbone.vocabulary.decode(ids)
     return texts
 
 
-def _batches(lengths: list[tuple[int, int]]) -> Iterator[list[int]]:
+def _batches(lengths: list[tuple[int, int]], size: int = _BATCH_SIZE) -> Iterator[list[int]]:
     order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    return (order[start : start + _BATCH_SIZE] for start in range(0, len(order), _BATCH_SIZE))
+    return (order[start : start + size] for start in range(0, len(order), size))

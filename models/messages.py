@@ -25,7 +25,8 @@ class Message(Settings):
 
 class PersonalityRequest(Settings):
     turns: list[Message] = Field(min_length=1, max_length=MAX_TURNS)
-    speaker: Label
+    speaker: Label | None = None
+    """By default, whoever is likeliest to speak next."""
 
 
 class RespondRequest(PersonalityRequest):
@@ -63,17 +64,19 @@ class Task(NamedTuple):
 
 def check(request: PersonalityRequest, card: Card) -> Task:
     known = {speaker.casefold(): speaker for speaker in card.speakers}
-    if (speaker := known.get(request.speaker.casefold())) is None:
-        raise Pa3Error(
-            f"unknown speaker {request.speaker!r}; {suggest(request.speaker, card.speakers)}"
-        )
-    recent = request.turns[-card.recipe.context.turns :]
-    context = tuple(Turn(known.get(t.speaker.casefold(), t.speaker), t.text) for t in recent)
-    example = Example(context, speaker, reply="")
-    if not isinstance(request, RespondRequest):
-        return Task(example, None, card.recipe.decoding, None)
-    trait = request.trait and _find_trait(request.trait, list(card.traits))
-    return Task(example, trait, _decoding(request, card.recipe.decoding), request.seed)
+    turns = [Turn(known.get(t.speaker.casefold(), t.speaker), t.text) for t in request.turns]
+    asked = request.speaker or card.next_speaker(turns)
+    if (speaker := known.get(asked.casefold())) is None:
+        raise Pa3Error(f"unknown speaker {asked!r}; {suggest(asked, card.speakers)}")
+    example = Example(tuple(turns[-card.recipe.context.turns :]), speaker, reply="")
+    task = Task(example, None, card.recipe.decoding, None)
+    if isinstance(request, RespondRequest):
+        trait = request.trait and _find_trait(request.trait, card.traits.labels)
+        decoding = _decoding(request, card.recipe.decoding)
+        task = Task(example._replace(label=trait or ""), trait, decoding, request.seed)
+    if card.recipe.role == "oracle" and not task.trait:
+        raise Pa3Error(f"this model must be given a `trait`; {suggest('', card.traits.labels)}")
+    return task
 
 
 def _find_trait(name: str, labels: list[str]) -> str:

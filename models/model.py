@@ -1,6 +1,6 @@
 """A response model together with the personality model that picks its trait."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import torch
@@ -13,7 +13,8 @@ from models.catalog import BACKBONES, ENCODERS
 from models.personality.model import PersonalityModel
 from models.recipe import Recipe
 from models.response import ResponseModel
-from models.traits import name_labels
+from models.traits import Traits
+from models.turn_taking import fit_next_speaker
 
 MAX_REPLY_BYTES = 1000
 """Longer replies are cut. The limit is in bytes so that all tokenisers score the same text."""
@@ -25,6 +26,8 @@ class Tokenised(NamedTuple):
     personality_prompt: list[int]
     reply: list[int]
     reply_bytes: int
+    label: int | None
+    """The trait, unless the personality model is yet to choose it."""
 
 
 class Model(nn.Module):
@@ -37,24 +40,24 @@ class Model(nn.Module):
         self.personality = personality
 
     @classmethod
-    def create(cls, recipe: Recipe, corpus: Corpus, anchors: Mapping[str, str]) -> Self:
+    def create(cls, recipe: Recipe, corpus: Corpus) -> Self:
         """The untrained model. For one seed, the backbone starts the same under every fusion."""
         torch.manual_seed(recipe.seed)
         texts = [f"{turn.speaker}: {turn.text}" for turn in corpus.turns("train")]
-        traits = name_labels(anchors) if recipe.uses_trait else {}
+        traits = Traits.of(recipe, corpus)
         backbone = BACKBONES.resolve(recipe.backbone.kind).create(recipe.backbone, texts)
-        response = ResponseModel(backbone, recipe.fusion, list(traits.values()))
+        response = ResponseModel(backbone, recipe.fusion, traits.definitions)
         architectures = {"response": backbone.architecture}
         personality = None
-        if traits:
+        if recipe.learns_trait:
             encoder = ENCODERS.resolve(recipe.personality.kind).create(recipe.personality, texts)
-            personality = PersonalityModel(encoder, len(traits))
+            personality = PersonalityModel(encoder, len(traits.labels))
             architectures["personality"] = encoder.architecture
         card = Card(
             recipe=recipe,
             data_fingerprint=corpus.fingerprint(),
-            speakers=corpus.speakers(),
             traits=traits,
+            next_speaker=fit_next_speaker(corpus),
             architectures=architectures,
         )
         return cls(card, response, personality)
@@ -68,11 +71,12 @@ class Model(nn.Module):
         speakers = [example.speaker for example in examples]
         sizes = [len(text.encode()) for text in texts]
         replies = vocabulary.encode(texts)
-        return list(map(Tokenised, speakers, prompts, personality_prompts, replies, sizes))
+        labels = [self.card.traits.given(self.card.recipe, example) for example in examples]
+        return list(map(Tokenised, speakers, prompts, personality_prompts, replies, sizes, labels))
 
-    def likeliest_traits(self, batch: Sequence[Tokenised]) -> Tensor | None:
-        """-> [batch, labels] one-hot: the traits that serving would choose."""
-        if self.personality is None:
+    def choice(self, batch: Sequence[Tokenised]) -> Tensor | None:
+        """-> [batch, labels] one-hot, from items that have their labels"""
+        if not (labels := self.card.traits.labels):
             return None
-        best = self.personality([item.personality_prompt for item in batch]).argmax(-1)
-        return F.one_hot(best, len(self.card.traits)).float()
+        chosen = torch.tensor([item.label for item in batch], device=self.response.backbone.device)
+        return F.one_hot(chosen, len(labels)).float()

@@ -5,19 +5,21 @@ from typing import Any, ClassVar, Self
 
 import torch
 import transformers
+from tokenizers.models import Unigram
 
 from corpora.errors import Pa3Error
 from models import hub, recipe
+from models.byte_fallback import with_byte_fallback
 from models.network import Architecture, Network
 from models.vocabulary import Vocabulary
 
 
 class Pretrained(Network):
-    default_model: ClassVar[str]
-    model_class: ClassVar[Any]
+    model_classes: ClassVar[dict[str, Any]]
+    """By the `model_type` of a configuration."""
     model_arguments: ClassVar[dict[str, Any]] = {}
     dropout_setting: ClassVar[str]
-    unused_dropouts: ClassVar[tuple[str, ...]]
+    unused_dropouts: ClassVar[tuple[str, ...]] = ()
     """Turned off: dropout inside attention rules out the fused kernels."""
 
     def __init__(
@@ -25,29 +27,42 @@ class Pretrained(Network):
     ) -> None:
         super().__init__(vocabulary, architecture)
         if stock is None:
-            config = self.model_class.config_class.from_dict(architecture)
+            model_class = self.model_classes[architecture["model_type"]]
+            config = model_class.config_class.from_dict(dict(architecture))
             config._attn_implementation = "sdpa"  # Other values can name code to download.
-            stock = self.model_class(config, **self.model_arguments)
+            stock = model_class(config, **self.model_arguments)
         self.stock = stock
         self.width = stock.config.hidden_size
 
     @classmethod
     def create(cls, settings: recipe.Network, texts: Iterable[str]) -> Self:
-        name = settings.pretrained or cls.default_model
-        folder = hub.fetch(name)
+        assert settings.checkpoint
+        folder = hub.fetch(settings.checkpoint)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        config = transformers.AutoConfig.from_pretrained(folder)
-        if config.model_type != (family := cls.model_class.config_class.model_type):
-            raise Pa3Error(f"{name} is a {config.model_type} model, not {family}")
+        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        if config.model_type not in cls.model_classes:
+            family = " or ".join(cls.model_classes)
+            raise Pa3Error(f"{settings.checkpoint} is a {config.model_type} model, not {family}")
         config.update({cls.dropout_setting: settings.dropout})
         config.update(dict.fromkeys(cls.unused_dropouts, 0.0))
-        stock = cls.model_class.from_pretrained(
+        stock = cls.model_classes[config.model_type].from_pretrained(
             folder,
             config=config,
             dtype=torch.float32,
             attn_implementation="sdpa",
             **cls.model_arguments,
         )
-        vocabulary = Vocabulary.load(folder / "tokenizer.json")
-        return cls(vocabulary, stock.config.to_diff_dict(), stock)
+        loaded: Any = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        tokenizer = loaded.backend_tokenizer
+        if isinstance(tokenizer.model, Unigram):
+            tokenizer = with_byte_fallback(tokenizer)
+        vocabulary = Vocabulary(tokenizer)
+        return cls(vocabulary, cls.adapt(stock, vocabulary), stock)
+
+    @classmethod
+    def adapt(cls, stock: Any, vocabulary: Vocabulary) -> Architecture:
+        """Fit the stock model to the vocabulary, and say how to rebuild it."""
+        if vocabulary.size > stock.config.vocab_size:
+            stock.resize_token_embeddings(vocabulary.size, mean_resizing=False)
+        return stock.config.to_diff_dict()

@@ -2,18 +2,30 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+    model_validator,
+)
 
 from corpora.errors import suggest
-from models.catalog import BACKBONES, ENCODERS, FUSIONS
-from models.traits import BIG_FIVE
+from models.attributes import BIG_FIVE
+from models.catalog import BACKBONES, DEFAULT_CHECKPOINTS, ENCODERS, FUSIONS
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Weight = Annotated[float, Field(ge=0)]
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Name = Annotated[str, Field(pattern=r"^[\w][\w.+-]*$", max_length=80)]
+Label = Annotated[str, StringConstraints(to_lower=True, min_length=1, max_length=200)]
+Definition = Annotated[str, Field(min_length=1, max_length=400)]
 
 MAX_REPLY_TOKENS = 512
+MAX_LABELS = 64
+CONTROLS = ("constant", "random", "speaker")
 
 
 class Settings(BaseModel):
@@ -29,6 +41,7 @@ class Context(Settings):
 
 
 class Network(Settings):
+    kind: str
     pretrained: str | None = None
     """A Hugging Face name or a folder, for the kinds that start from one."""
     dropout: Share = 0.1
@@ -38,6 +51,11 @@ class Network(Settings):
     layers: PositiveInt = 2
     heads: PositiveInt = 4
     vocabulary: int = Field(2000, ge=259)
+
+    @property
+    def checkpoint(self) -> str | None:
+        """The pretrained model that it starts from, if any."""
+        return self.pretrained or DEFAULT_CHECKPOINTS.get(self.kind)
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> Self:
@@ -64,6 +82,10 @@ class Fusion(Settings):
 
 
 class Personality(Network):
+    source: Literal["learned", "anchors", "turns", "constant", "random", "speaker"] = "learned"
+    """Where a reply's trait comes from. Only `learned` has a network."""
+    labels: dict[Label, Definition] = Field({}, max_length=MAX_LABELS)
+    """By default the Big Five."""
     kind: Annotated[str, ENCODERS.validator()] = "small"
     width: PositiveInt = 64
     layers: PositiveInt = 1
@@ -71,16 +93,19 @@ class Personality(Network):
     """How the reply loss reaches the choice of a trait."""
     balance: Weight = 1.0
     """The weight of the guard against collapse to one label."""
-    anchors: dict[str, str] = {}
+    anchors: dict[str, Label] = {}
     """Speakers whose dominant trait is known."""
     lr: PositiveFloat | None = None
     """By default `optim.lr`."""
 
     @model_validator(mode="after")
     def _anchors_are_traits(self) -> Self:
+        labels = self.labels or BIG_FIVE
+        if len(labels) < 2:
+            raise ValueError("give at least two labels")
         for trait in self.anchors.values():
-            if trait not in BIG_FIVE:
-                raise ValueError(f"anchor {trait!r} is no trait; {suggest(trait, BIG_FIVE)}")
+            if trait not in labels:
+                raise ValueError(f"anchor {trait!r} is no trait; {suggest(trait, labels)}")
         return self
 
 
@@ -131,3 +156,14 @@ class Recipe(Settings):
     @property
     def uses_trait(self) -> bool:
         return self.fusion.kind != "none"
+
+    @property
+    def learns_trait(self) -> bool:
+        return self.uses_trait and self.personality.source == "learned"
+
+    @property
+    def role(self) -> Literal["model", "control", "oracle"]:
+        """An oracle is told something about the very reply that it has to write."""
+        if self.uses_trait and self.personality.source in CONTROLS:
+            return "control"
+        return "oracle" if self.uses_trait and self.personality.source == "turns" else "model"

@@ -1,6 +1,6 @@
 """Backbone + fusion: dialogue, speaker and trait -> reply."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import torch
@@ -13,18 +13,20 @@ from models.backbones.base import Backbone, DecoderState
 from models.catalog import FUSIONS
 from models.fusions.base import Fusion
 from models.fusions.definitions import Definitions
+from models.padding import Padded
+from models.traits import LATENT
 
 
 class Encoded(NamedTuple):
     """Prompts as the fusion receives them."""
 
     states: Tensor  # [batch, length, width]
-    mask: Tensor  # [batch, length]
+    prompts: Padded
 
 
 class ResponseModel(nn.Module):
     def __init__(
-        self, backbone: Backbone, settings: recipe.Fusion, definitions: Sequence[str]
+        self, backbone: Backbone, settings: recipe.Fusion, definitions: Mapping[str, str]
     ) -> None:
         super().__init__()
         self.backbone = backbone
@@ -32,11 +34,15 @@ class ResponseModel(nn.Module):
         self._layer = backbone.depth if settings.layer is None else settings.layer
         if self._layer > backbone.depth:
             raise Pa3Error(f"fusion.layer is {self._layer}, but there are {backbone.depth} layers")
+        texts = list(definitions.values())
         if definitions:
-            self.fusion = FUSIONS.resolve(settings.kind)(settings, backbone.width, backbone.heads)
+            kind = FUSIONS.resolve(settings.kind)
+            self.fusion = kind(settings, backbone.width, backbone.heads)
+            if not kind.reads_definitions:
+                texts = [label.removeprefix(LATENT) for label in definitions]
         vocabulary = backbone.vocabulary
         self._definition_ids = [
-            [vocabulary.start, *ids, vocabulary.end] for ids in vocabulary.encode(definitions)
+            [vocabulary.start, *ids, vocabulary.end] for ids in vocabulary.encode(texts)
         ]
         self._definitions: Definitions | None = None
 
@@ -46,18 +52,17 @@ class ResponseModel(nn.Module):
 
     def encode(self, prompts: Sequence[list[int]]) -> Encoded:
         """The part of the encoder that does not depend on the trait."""
-        ids, mask = self.backbone.pad(prompts)
-        states = self.backbone.encode(self.backbone.embed(ids), mask, slice(self._layer))
-        return Encoded(states, mask)
+        padded = self.backbone.pad(prompts)
+        embedded = self.backbone.embed(padded.ids)
+        return Encoded(self.backbone.encode(embedded, padded.mask, range(self._layer)), padded)
 
     def start(self, encoded: Encoded, choice: Tensor | None) -> DecoderState:
         """Fuse the one-hot [batch, labels] choice of trait, and finish encoding."""
-        states, mask = encoded
+        states, prompts = encoded
         if self.fusion is not None:
-            states = self.fusion(states, mask, self._encoded_definitions(), choice)
-        return self.backbone.start(
-            self.backbone.encode(states, mask, slice(self._layer, None)), mask
-        )
+            states = self.fusion(states, prompts.mask, self._encoded_definitions(), choice)
+        rest = range(self._layer, self.backbone.depth)
+        return self.backbone.start(self.backbone.encode(states, prompts.mask, rest), prompts)
 
     def forward(
         self, encoded: Encoded, choice: Tensor | None, replies: Sequence[list[int]]
@@ -76,6 +81,7 @@ class ResponseModel(nn.Module):
         if self.training or self._definitions is None:
             self.backbone.eval()
             with torch.no_grad():
-                self._definitions = Definitions.centred(*self.encode(self._definition_ids))
+                states, padded = self.encode(self._definition_ids)
+                self._definitions = Definitions.centred(states, padded.mask)
             self.backbone.train(self.training)
         return self._definitions

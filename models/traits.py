@@ -1,40 +1,110 @@
-"""The labels that a personality model chooses between, and what they may be called."""
+"""The labels that a fit chooses between, what they may be called, and who gets which."""
 
+import json
+import zlib
 from collections.abc import Mapping
+from typing import Self
 
-from corpora.dialogue import Corpus
+from pydantic import BaseModel
+
+from corpora.dialogue import SPLITS, Corpus, Example
 from corpora.errors import Pa3Error, suggest
+from models.attributes import BIG_FIVE, define
+from models.recipe import MAX_LABELS, Personality, Recipe
 
-BIG_FIVE = {
-    "openness": "This speaker is imaginative and curious, and would rather try something "
-    "strange than repeat something safe.",
-    "conscientiousness": "This speaker is orderly and dutiful, plans ahead, and expects things "
-    "to be done properly and on time.",
-    "extraversion": "This speaker is talkative and lively, seeks out company, and likes to hold "
-    "the attention of the room.",
-    "agreeableness": "This speaker is warm and forgiving, gives way easily, and puts keeping the "
-    "peace before being right.",
-    "neuroticism": "This speaker is tense and easily upset, expects the worst, and is slow to "
-    "calm down afterwards.",
-}
 LATENT = "latent-"
+"""Marks a label that nothing ties to its name."""
+OTHER = "other"
+_SPEAKER_LABELS = 15
 
 
-def anchors_for(corpus: Corpus, given: Mapping[str, str]) -> dict[str, str]:
-    """Map the corpus's speakers to their known traits. The recipe's map replaces the corpus's."""
+class Traits(BaseModel):
+    definitions: dict[str, str] = {}
+    """Each label's name and definition. Empty if the model uses no trait."""
+    anchors: dict[str, str] = {}
+    """The speakers whose label is known."""
+
+    @classmethod
+    def of(cls, recipe: Recipe, corpus: Corpus) -> Self:
+        settings = recipe.personality
+        known = settings.labels or BIG_FIVE
+        anchors = _anchors(corpus, settings)
+        if not recipe.uses_trait:
+            return cls()
+        match settings.source:
+            case "learned":
+                return cls(definitions=_named(known, anchors), anchors=anchors)
+            case "constant" | "random":
+                return cls(definitions=_named(known, {}))
+            case "anchors":
+                if not anchors:
+                    raise Pa3Error(
+                        "personality.source is anchors, but personality.anchors is empty"
+                    )
+                labels = sorted({*anchors.values(), OTHER})
+            case "speaker":
+                anchors = {name: name.lower() for name in corpus.speakers()[:_SPEAKER_LABELS]}
+                labels = sorted({*anchors.values(), OTHER})
+            case "turns":
+                anchors, labels = {}, _turn_labels(corpus)
+        definitions = {label: settings.labels.get(label) or define(label) for label in labels}
+        return cls(definitions=definitions, anchors=anchors)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.definitions)
+
+    def given(self, recipe: Recipe, example: Example) -> int | None:
+        """The label's position, unless it is for a personality model to say."""
+        if not recipe.uses_trait or recipe.learns_trait:
+            return None
+        match recipe.personality.source:
+            case "constant":
+                return 0
+            case "random":
+                known = json.dumps([recipe.seed, example.speaker, example.context])
+                return zlib.crc32(known.encode()) % len(self.definitions)
+            case "turns":
+                label = example.label or OTHER
+                if label not in self.definitions:
+                    raise Pa3Error(
+                        "this model must be told each reply's trait, and has none for "
+                        f"{example.label!r}; {suggest(example.label, self.labels)}"
+                    )
+            case _:
+                label = self.anchors.get(example.speaker, OTHER)
+        return self.labels.index(label)
+
+
+def _anchors(corpus: Corpus, settings: Personality) -> dict[str, str]:
+    """The recipe's map replaces the corpus's, and so do labels of the recipe's own."""
     speakers = {speaker.casefold(): speaker for speaker in corpus.speakers()}
-    for name in given:
+    for name in settings.anchors:
         if name.casefold() not in speakers:
             raise Pa3Error(
                 f"personality.anchors: {name!r} says nothing in the training data; "
                 + suggest(name, speakers.values())
             )
-    return {speakers[name.casefold()]: trait for name, trait in (given or corpus.traits).items()}
+    anchors = settings.anchors or ({} if settings.labels else corpus.traits)
+    return {speakers[name.casefold()]: trait for name, trait in anchors.items()}
 
 
-def name_labels(anchors: Mapping[str, str]) -> dict[str, str]:
-    """Give each label's name and definition. Without an anchor, a label could mean anything."""
+def _named(definitions: Mapping[str, str], anchors: Mapping[str, str]) -> dict[str, str]:
     return {
-        trait if trait in anchors.values() else LATENT + trait: definition
-        for trait, definition in BIG_FIVE.items()
+        label if label in anchors.values() else LATENT + label: definition
+        for label, definition in definitions.items()
     }
+
+
+def _turn_labels(corpus: Corpus) -> list[str]:
+    found = {split: {example.label for example in corpus.examples(split, 1)} for split in SPLITS}
+    for split in SPLITS:
+        if found[split] == {""}:
+            raise Pa3Error(
+                f"personality.source is turns, but the {split} split of {corpus.name} has no "
+                "labels; a table needs a column named label, trait or emotion"
+            )
+    labels = sorted({label or OTHER for labels in found.values() for label in labels})
+    if not 2 <= len(labels) <= MAX_LABELS:
+        raise Pa3Error(f"{corpus.name} has {len(labels)} labels, and needs 2 to {MAX_LABELS}")
+    return labels

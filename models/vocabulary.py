@@ -15,7 +15,7 @@ _MAX_TOKEN_CHARACTERS = 32
 
 
 class Vocabulary:
-    """Byte-level BPE. It has no unknown token, so no text is cheap for being unreadable."""
+    """It can spell out any bytes, so no text is lost, or cheap for being unreadable."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
@@ -24,9 +24,10 @@ class Vocabulary:
         self._tokenizer = tokenizer
         self.size = tokenizer.get_vocab_size()
         added = tokenizer.get_added_tokens_decoder().items()
-        special: dict[str, int] = {token.content: i for i, token in added if token.special}
-        self.start, self.pad, self.end = (special[token] for token in _SPECIAL_TOKENS)
-        self.unspeakable = [i for i in special.values() if i != self.end]
+        self.special: dict[str, int] = {token.content: i for i, token in added if token.special}
+        self.pad, self.end = self.special["<pad>"], self.special["</s>"]
+        self.start = self.special.get("<s>", self.pad)  # T5 has no start token.
+        self.unspeakable = [i for i in self.special.values() if i != self.end]
 
     @classmethod
     def learn(cls, texts: Iterable[str], size: int) -> Self:

@@ -1,4 +1,4 @@
-"""Copying a winner's bundle to where the user asked."""
+"""Copying a bundle or a report to where the user asked."""
 
 import os
 import shutil
@@ -18,5 +18,5 @@ def check_destination(folder: Path) -> Path:
     return folder
 
 
-def copy(bundle: Path, folder: Path) -> Path:
-    return Path(shutil.copytree(bundle, check_destination(folder), dirs_exist_ok=True))
+def copy(source: Path, folder: Path) -> Path:
+    return Path(shutil.copytree(source, check_destination(folder), dirs_exist_ok=True))

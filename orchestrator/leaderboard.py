@@ -6,6 +6,7 @@ from typing import Any
 
 from orchestrator.ledger import Ledger, Trial
 from orchestrator.registry import CHAMPION, Registration
+from orchestrator.spec import Sweep
 
 
 def ranked(trials: list[Trial]) -> list[Trial]:
@@ -13,23 +14,23 @@ def ranked(trials: list[Trial]) -> list[Trial]:
     return sorted(trials, key=lambda trial: (trial.score is None, trial.score or 0))
 
 
-def summarise(ledger: Ledger, registration: Registration) -> dict[str, Any]:
+def summarise(
+    sweep: Sweep, ledger: Ledger, winner: Trial | None, registration: Registration | None
+) -> dict[str, Any]:
+    """A sweep of controls and oracles has no winner, and registers nothing."""
     trials = ranked(ledger.trials)
+    best = winner or trials[0]
     return {
         "sweep": ledger.folder.name,
         "run_id": ledger.record.run_id,
-        "bits_per_byte": trials[0].score,
-        "bundle": str(ledger.bundle(trials[0])),
-        "model": f"{registration.name}@{registration.version}",
-        "champion": {
-            "model": f"{registration.name}@{CHAMPION}",
-            "version": registration.champion_version,
-            "bits_per_byte": registration.champion_bits_per_byte,
-            "from_this_sweep": registration.champion_version == registration.version,
-        },
+        "bits_per_byte": best.score,
+        "bundle": str(ledger.bundle(best)),
+        "model": registration and f"{registration.name}@{registration.version}",
+        "champion": registration and _champion(registration),
         "trials": [
             {
                 **trial.model_dump(include={"number", "name", "changes", "status", "error"}),
+                "role": sweep.recipe(trial.changes).role,
                 "bits_per_byte": trial.score,
                 "epochs": trial.reports[-1].epoch if trial.reports else 0,
                 "trait_usage": trial.best.trait_usage if trial.best else {},
@@ -37,6 +38,15 @@ def summarise(ledger: Ledger, registration: Registration) -> dict[str, Any]:
             for trial in trials
         ],
         "rows": _rows(trials),
+    }
+
+
+def _champion(registration: Registration) -> dict[str, Any]:
+    return {
+        "model": f"{registration.name}@{CHAMPION}",
+        "version": registration.champion_version,
+        "bits_per_byte": registration.champion_bits_per_byte,
+        "from_this_sweep": registration.champion_version == registration.version,
     }
 
 

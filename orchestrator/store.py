@@ -23,8 +23,9 @@ def is_server() -> bool:
     return urlsplit(uri()).scheme in ("http", "https") or uri().startswith("databricks")
 
 
-def is_on_this_machine() -> bool:
-    return urlsplit(uri()).scheme in ("sqlite", "file")
+def may_hold_text(public: bool, asked: bool) -> bool:
+    """A user's own text stays on this machine unless they ask."""
+    return public or asked or urlsplit(uri()).scheme in ("sqlite", "file")
 
 
 def artifact_root() -> str:

@@ -8,7 +8,7 @@ from corpora import catalog
 from corpora.dialogue import Corpus
 from corpora.errors import Pa3Error
 from models import hub
-from models.traits import anchors_for
+from models.traits import Traits
 from orchestrator import leaderboard, local_mode, registry
 from orchestrator.ledger import Ledger, Trial, open_ledger
 from orchestrator.placement import place
@@ -21,10 +21,10 @@ def prepare(sweep: Sweep) -> Corpus:
     local_mode.silence_telemetry()
     corpus = catalog.load_for_training(sweep.data)
     for recipe in sweep.variants():
-        anchors_for(corpus, recipe.personality.anchors)
-        for network in (recipe.backbone, recipe.personality)[: 1 + recipe.uses_trait]:
-            if network.pretrained:
-                hub.fetch(network.pretrained)
+        Traits.of(recipe, corpus)
+        for network in (recipe.backbone, recipe.personality)[: 1 + recipe.learns_trait]:
+            if network.checkpoint:
+                hub.fetch(network.checkpoint)
     return corpus
 
 
@@ -46,7 +46,9 @@ def run(
                 if trial.status != "running":
                     watch(trial)
             run_trials(sweep, corpus, placement, tracker, watch)
-            registration = _register_winner(corpus, ledger, tracker)
+            _check_any_succeeded(ledger)
+            winner = _best_model(sweep, ledger)
+            registration = _register(corpus, winner, tracker) if winner else None
             status = "FINISHED"
         except KeyboardInterrupt:
             status = "KILLED"
@@ -54,19 +56,25 @@ def run(
         finally:
             tracker.end(status)
         ledger.end()
-        return leaderboard.summarise(ledger, registration)
+        return leaderboard.summarise(sweep, ledger, winner, registration)
 
 
-def _register_winner(corpus: Corpus, ledger: Ledger, tracker: Tracker) -> registry.Registration:
-    winner = leaderboard.ranked(ledger.trials)[0]
-    if winner.score is None:
+def _check_any_succeeded(ledger: Ledger) -> None:
+    if all(trial.score is None for trial in ledger.trials):
         ledger.end()
-        (cause, times), total = (
-            Counter(t.error for t in ledger.trials).most_common(1)[0],
-            len(ledger.trials),
-        )
+        cause, times = Counter(trial.error for trial in ledger.trials).most_common(1)[0]
+        total = len(ledger.trials)
         scope = "the fit" if total == 1 else f"all {total} trials"
         raise Pa3Error(f"{scope} failed{'' if times == total else ', for example'}: {cause}")
-    assert winner.run_id
+
+
+def _best_model(sweep: Sweep, ledger: Ledger) -> Trial | None:
+    """Controls and oracles never compete."""
+    scored = (trial for trial in leaderboard.ranked(ledger.trials) if trial.score is not None)
+    return next((trial for trial in scored if sweep.recipe(trial.changes).role == "model"), None)
+
+
+def _register(corpus: Corpus, winner: Trial, tracker: Tracker) -> registry.Registration:
+    assert winner.run_id and winner.score is not None
     tracker.record_winner(winner)
-    return registry.register(corpus, winner.run_id, ledger.bundle(winner), winner.score)
+    return registry.register(corpus, winner.run_id, tracker.ledger.bundle(winner), winner.score)

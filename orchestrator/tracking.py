@@ -1,9 +1,11 @@
 """A sweep in MLflow: a parent run, and a child for each trial. Only the driver writes."""
 
+import re
 import time
 from typing import Any
 
 from corpora.dialogue import Corpus
+from models.recipe import Network, Recipe
 from models.training.report import Report
 from orchestrator import store
 from orchestrator.dotted import flatten
@@ -14,13 +16,14 @@ from orchestrator.spec import Sweep
 
 _MLFLOW_STATUS = {"finished": "FINISHED", "stopped": "KILLED", "failed": "FAILED"}
 _PA3_ONLY = ("fusion.gate", "fusion.gate_bias", "fusion.rows")
+_LEARNING = ("estimator", "balance", "lr")
 
 
 class Tracker:
     def __init__(self, sweep: Sweep, corpus: Corpus, ledger: Ledger) -> None:
         self.client = store.connect()
         self.sweep, self.ledger = sweep, ledger
-        self.shows_text = corpus.public or sweep.share_text or store.is_on_this_machine()
+        self.shows_text = store.may_hold_text(corpus.public, sweep.share_text)
         self.experiment = self._experiment(model_name(corpus))
         self.tags = {"data_fingerprint": corpus.fingerprint(), "code_version": code_version()}
         self.run_id = self._open_run(ledger.record.run_id, ledger.folder.name, {})
@@ -40,7 +43,7 @@ class Tracker:
         self.ledger.save_trial(trial)
         self.client.set_tag(trial.run_id, "outcome", "running")
         if trial.run_id != known:
-            settings = _relevant(flatten(self.sweep.settings(trial.changes)))
+            settings = _relevant(self.sweep.recipe(trial.changes))
             params = [Param(key, str(value)) for key, value in settings.items()]
             self.client.log_batch(trial.run_id, params=params)
 
@@ -52,7 +55,8 @@ class Tracker:
         if validation := report.validation:
             values["val_bits_per_byte"] = validation.bits_per_byte
             values["best_val_bits_per_byte"] = validation.best_bits_per_byte
-            values |= {f"trait_usage/{k}": share for k, share in validation.trait_usage.items()}
+            for label, share in validation.trait_usage.items():
+                values["trait_usage/" + re.sub(r"[^\w-]", "_", label)] = share
         now = int(time.time() * 1000)
         metrics = [Metric(key, value, now, report.step) for key, value in values.items()]
         self.client.log_batch(trial.run_id, metrics=metrics)
@@ -100,14 +104,17 @@ class Tracker:
         return run_id
 
 
-def _relevant(settings: dict[str, Any]) -> dict[str, Any]:
+def _relevant(recipe: Recipe) -> dict[str, Any]:
     """Leave out the settings that have no effect on this trial."""
     unused: tuple[str, ...] = ()
-    if settings["fusion.kind"] == "none":
+    if not recipe.uses_trait:
         unused += ("personality.", "fusion.layer", "fusion.residual")
-    if settings["fusion.kind"] in ("none", "concat"):
+    if not recipe.fusion.kind.startswith("pa3"):
         unused += _PA3_ONLY
-    for part in ("backbone", "personality"):
-        if settings[f"{part}.pretrained"]:
+    if not recipe.learns_trait:
+        unused += tuple(f"personality.{key}" for key in (*Network.model_fields, *_LEARNING))
+    for part, network in (("backbone", recipe.backbone), ("personality", recipe.personality)):
+        if network.checkpoint:
             unused += tuple(f"{part}.{size}" for size in ("width", "layers", "heads", "vocabulary"))
+    settings = flatten(recipe.model_dump())
     return {key: value for key, value in settings.items() if not key.startswith(unused)}

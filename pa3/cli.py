@@ -23,7 +23,9 @@ app = typer.Typer(
 data_app = typer.Typer(help="Look at a corpus.", **_PLAIN)
 app.add_typer(data_app, name="data")
 
-Data = Annotated[str, Argument(help="masac, meld, sample, or a CSV, TSV or JSONL file or folder.")]
+Data = Annotated[
+    str, Argument(help="A corpus such as masac, or a CSV, TSV or JSONL file or folder.")
+]
 OtherData = Annotated[str | None, Option("--data", help="Use this corpus, file or folder.")]
 Model = Annotated[str, Argument(help="A bundle folder, or name@alias in the registry.")]
 Recipe = Annotated[str, Argument(help="A YAML file, or a shipped name such as masac-small.")]
@@ -32,6 +34,14 @@ Out = Annotated[Path | None, Option(help="Copy the best bundle to this new or em
 Fresh = Annotated[bool, Option("--fresh", help="Start anew, even if an earlier run can resume.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Port = Annotated[int, Option(min=1, max=65535, help="The port on 127.0.0.1.")]
+Metrics = Annotated[
+    str, Option(help="Separated by commas. bertscore, bertscore-roberta and cmi need a download.")
+]
+
+
+class Protocol(StrEnum):
+    text = "text"
+    named = "named"
 
 
 class HeldOut(StrEnum):
@@ -58,14 +68,16 @@ def data_show(data: Data, as_json: Json = False) -> None:
 
 
 @data_app.command("export")
-def data_export(data: Data, _: Annotated[bool, Option("--json", hidden=True)] = False) -> None:
+def data_export(
+    data: Data, as_json: Annotated[bool, Option("--json", hidden=True)] = False
+) -> None:
     """Print the turns as read, as JSON lines."""
     from corpora import catalog
 
     encode = json.JSONEncoder(ensure_ascii=False).encode
     sys.stdout.buffer.writelines(
         f"{encode({'dialogue': dialogue, 'speaker': speaker, 'text': text})}\n".encode()
-        for dialogue, speaker, text, _ in catalog.read(data).rows
+        for dialogue, speaker, text, *_ in catalog.read(data).rows
     )
 
 
@@ -100,6 +112,10 @@ def evaluate(
     model: Model,
     data: OtherData = None,
     split: Annotated[HeldOut, Option(help="Choose between models on validation.")] = HeldOut.test,
+    protocol: Annotated[Protocol, Option(help="named: predict and score the speaker too.")] = (
+        Protocol.text
+    ),
+    metrics: Metrics = "rouge,bleu,chrf,voice",
     seed: Annotated[int, Option(min=0, help="For sampling the replies.")] = 0,
     as_json: Json = False,
 ) -> None:
@@ -110,23 +126,54 @@ def evaluate(
     from evaluation.evaluate import evaluate
     from pa3 import views
 
-    _print({"model": name, **evaluate(folder, data, split.value, seed)}, views.evaluation, as_json)
+    result = evaluate(folder, data, split.value, _names(metrics), protocol == "named", seed)
+    _print({"model": name, **result}, views.evaluation, as_json)
+
+
+@app.command()
+def report(
+    sweeps: Annotated[list[str], Argument(help="Sweeps by name, or a recipe for its newest.")],
+    split: Annotated[
+        HeldOut | None, Option(help="By default test; validation for a search.")
+    ] = None,
+    metrics: Metrics = "rouge,bleu,chrf,voice",
+    out: Annotated[Path | None, Option(help="Copy the report to this new or empty folder.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Say whether the trait helped, in one HTML page with its tables."""
+    from orchestrator import export, reporting
+    from pa3 import console, views
+
+    out = out and export.check_destination(out)
+    result = reporting.report(
+        sweeps,
+        split.value if split else None,
+        _names(metrics),
+        lambda fit: console.note(f"Scoring {fit.row}, seed {fit.recipe.seed}"),
+    )
+    if out:
+        page = Path(result["report"])
+        result["report"] = str(export.copy(page.parent, out) / page.name)
+    _print(result, views.report, as_json)
 
 
 @app.command()
 def score(
     hyp: Annotated[Path, Argument(help="A text file with one reply on each line.")],
     ref: Annotated[Path, Argument(help="The real replies, line for line.")],
-    metrics: Annotated[str, Option(help="Separated by commas.")] = "rouge,bleu,chrf",
+    metrics: Metrics = "rouge,bleu,chrf",
     as_json: Json = False,
 ) -> None:
     """Score two line-aligned text files."""
     from corpora.text_files import read_lines
-    from evaluation.metrics import score
-    from pa3 import views
+    from evaluation.metrics import Overlap
+    from pa3 import console, views
 
-    names = [name.strip().lower() for name in metrics.split(",")]
-    _print(score(read_lines(hyp), read_lines(ref), names), views.scores, as_json)
+    lines = read_lines(hyp), read_lines(ref)
+    overlap = Overlap(_names(metrics))
+    _print(overlap(*lines), views.scores, as_json)
+    for name, settings in overlap.settings.items():
+        console.note(f"{name}: {settings}")
 
 
 @app.command()
@@ -188,6 +235,10 @@ def _sweep(
     if out:
         result["bundle"] = str(export.copy(Path(result["bundle"]), out))
     _print(result, views.sweep, as_json)
+
+
+def _names(metrics: str) -> list[str]:
+    return [name.strip().lower() for name in metrics.split(",")]
 
 
 def _print(result: dict[str, Any], view: Callable[[dict[str, Any]], None], as_json: bool) -> None:

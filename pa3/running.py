@@ -27,7 +27,7 @@ def sweep(spec: Sweep, corpus: Corpus, fresh: bool) -> dict[str, Any]:
 def server(model: registry.Located, port: int) -> Iterator[str]:
     from serve.server import running
 
-    if not Card.load(model.folder).traits:
+    if not Card.load(model.folder).recipe.uses_trait:
         note(f"{model.name} uses no trait, so its replies give `trait: null`.")
     with running(model.folder, model.name, port) as url:
         yield url

@@ -2,19 +2,10 @@
 
 from typing import Any
 
+from evaluation.names import FIGURES
 from pa3.console import say, say_table
 
 _SPEAKERS_SHOWN = 12
-_METRIC_NAMES = {
-    "rouge1": "ROUGE-1",
-    "rouge2": "ROUGE-2",
-    "rougeL": "ROUGE-L",
-    **{f"bleu{n}": f"BLEU-{n}" for n in range(1, 5)},
-    "chrf": "chrF",
-    "length": "words",
-    "distinct2": "distinct-2",
-    "copy_rate": "copy rate",
-}
 
 
 def corpus(summary: dict[str, Any]) -> None:
@@ -35,7 +26,7 @@ def sweep(result: dict[str, Any]) -> None:
     say_table(
         ["trial", "bits per byte", "epochs", "status"],
         [
-            [t["name"], t["bits_per_byte"], f"{t['epochs']:.3g}", t["error"] or t["status"]]
+            [t["name"], t["bits_per_byte"], f"{t['epochs']:.3g}", _status(t)]
             for t in result["trials"]
         ],
         decimals=4,
@@ -43,7 +34,9 @@ def sweep(result: dict[str, Any]) -> None:
     if len(result["trials"]) > 1 and result["rows"]:
         say_table(["row", "seeds", "mean", "sd"], [list(r.values()) for r in result["rows"]], 4)
     champion = result["champion"]
-    if champion["from_this_sweep"]:
+    if champion is None:
+        say("Registered nothing: controls and oracles do not compete.")
+    elif champion["from_this_sweep"]:
         say(f"Registered {result['model']}, which is now {champion['model']}")
     else:
         say(
@@ -51,21 +44,42 @@ def sweep(result: dict[str, Any]) -> None:
             f"({champion['bits_per_byte']:.4f}), which stays {champion['model']}"
         )
     say(f"Bundle: {result['bundle']}")
+    if len(result["trials"]) > 1 and result["rows"]:
+        say(f"Did the trait help? pa3 report {result['sweep']}")
+
+
+def _status(trial: dict[str, Any]) -> str:
+    role = "" if trial["role"] == "model" else f" ({trial['role']})"
+    return trial["error"] or trial["status"] + role
 
 
 def scores(values: dict[str, float]) -> None:
-    say_table(["metric", "score"], [[_METRIC_NAMES[key], value] for key, value in values.items()])
+    say_table(["metric", "score"], [[FIGURES[key], value] for key, value in values.items()])
 
 
 def evaluation(result: dict[str, Any]) -> None:
     say(f"{result['model']} on {result['replies']} {result['split']} replies of {result['data']}")
     if not result["same_data_as_training"]:
         say("It was trained on other data. Any turns that the two share flatter these scores.")
-    say(f"Bits per byte: {result['bits_per_byte']:.4f}")
-    columns = {"model": result, **result["floors"], "real replies": result["references"]}
+    if result["protocol"] == "named":
+        say("It predicts the speaker, and the overlap scores count the name.")
+    columns = {result["role"]: result, **result["floors"], "real replies": result["references"]}
+    shown = [key for key in FIGURES if key in result and key != "bits_per_byte"]
     say_table(
         ["", *(name.replace("_", " ") for name in columns)],
-        [[name, *(c.get(key) for c in columns.values())] for key, name in _METRIC_NAMES.items()],
+        [[FIGURES[key], *(column.get(key) for column in columns.values())] for key in shown],
     )
+    swapped = result["swapped_bits_per_byte"]
+    wrong = f", and {swapped:.4f} with a wrong trait" if swapped else ""
+    say(f"Bits per byte: {result['bits_per_byte']:.4f}{wrong}")
     usage = ", ".join(f"{label} {share:.0%}" for label, share in result["trait_usage"].items())
-    say(f"Traits chosen: {usage}" if usage else "This model uses no trait.")
+    say(f"Traits: {usage}" if usage else "This model uses no trait.")
+    if matched := result["matched_accuracy"]:
+        say(f"At best, they match the data's own labels on {matched:.0f}% of the replies.")
+
+
+def report(result: dict[str, Any]) -> None:
+    say(f"{result['verdict']}\n")
+    for finding in result["findings"]:
+        say("  {row}: {outcome}. {reason}".format(**finding))
+    say(f"\nReport: {result['report']}")

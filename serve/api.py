@@ -67,7 +67,7 @@ class Ingress:
 
     @api.get("/healthz")
     async def health(self) -> JSONResponse:
-        traits = list(self.card.traits)
+        traits = self.card.traits.labels
         about = {"uses_trait": bool(traits), "traits": traits, "speakers": self.card.speakers}
         return JSONResponse({"status": "ok", "model": self.name, **about})
 

@@ -29,7 +29,7 @@ def application(bundle: Path, name: str) -> serve.Application:
         options = deployment.options(ray_actor_options=resources, max_constructor_retry_count=1)
         return options.bind(*arguments)
 
-    personality = bind(PersonalityDeployment, bundle) if card.traits else None
+    personality = bind(PersonalityDeployment, bundle) if card.recipe.uses_trait else None
     return bind(Ingress, card, name, bind(ResponseDeployment, bundle), personality, gpus=0)
 
 

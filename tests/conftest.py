@@ -1,14 +1,14 @@
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import torch
 from hypothesis import settings
-from transformers import BartConfig, BartForConditionalGeneration, RobertaConfig, RobertaModel
 
 from corpora import catalog
-from models.vocabulary import Vocabulary
+from models.catalog import BACKBONES
 from tests.helpers import tiny_recipe, train
+from tests.stock import save_tiny_models
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -42,36 +42,32 @@ def trained(tmp_path_factory, sample) -> Path:
 
 
 @pytest.fixture(scope="session")
-def pretrained(tmp_path_factory, sample):
-    """Settings that name tiny random models of the real BART and RoBERTa classes."""
-    vocabulary = Vocabulary.learn((turn.text for turn in sample.turns("train")), 400)
-    torch.manual_seed(0)
-    sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 32}
-    halves = {f"{half}_{k}": v for half in ("encoder", "decoder") for k, v in sizes.items()}
-    stock = {
-        "bart": BartForConditionalGeneration(
-            BartConfig(vocab_size=400, d_model=16, init_std=0.3, **halves)
-        ),
-        "roberta": RobertaModel(
-            RobertaConfig(
-                vocab_size=400,
-                hidden_size=16,
-                num_hidden_layers=1,
-                num_attention_heads=2,
-                intermediate_size=32,
-            )
-        ),
-    }
-    changes = {}
-    for part, (kind, model) in zip(("backbone", "personality"), stock.items(), strict=True):
-        folder = tmp_path_factory.mktemp(kind)
-        model.save_pretrained(folder)
-        vocabulary.save(folder / "tokenizer.json")
-        changes |= {f"{part}.kind": kind, f"{part}.pretrained": str(folder)}
+def families(tmp_path_factory, sample):
+    """Recipe changes for each backbone. BART comes with RoBERTa, as in the paper."""
+    folders = save_tiny_models(tmp_path_factory.mktemp("stock"), sample)
+    changes = {kind: {"backbone.kind": kind} for kind in BACKBONES}
+    for kind in ("bart", "mbart", "t5"):
+        changes[kind]["backbone.pretrained"] = folders[kind]
+    changes["bart"] |= {"personality.kind": "roberta", "personality.pretrained": folders["roberta"]}
     return changes
 
 
-@pytest.fixture(params=["transformer", "bart"])
-def family(request, pretrained):
-    """Recipe changes for each backbone, with its usual personality encoder."""
-    return pretrained if request.param == "bart" else {}
+@pytest.fixture(scope="session")
+def pretrained(families):
+    return families["bart"]
+
+
+@pytest.fixture(params=BACKBONES)
+def family(request, families):
+    return families[request.param]
+
+
+@pytest.fixture(scope="session")
+def unanchored(sample):
+    return replace(sample, traits={})
+
+
+@pytest.fixture(scope="session")
+def few(sample):
+    """Fifteen dialogues in each split, and no anchors."""
+    return replace(sample, splits={k: part[:15] for k, part in sample.splits.items()}, traits={})

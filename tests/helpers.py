@@ -26,7 +26,7 @@ def train(recipe, corpus, folder):
 
 def active_model(corpus, changes):
     """An untrained model whose fusion has an effect, which at step 0 it would not."""
-    model = Model.create(tiny_recipe(changes), corpus, anchors={}).eval()
+    model = Model.create(tiny_recipe(changes), corpus).eval()
     if fusion := model.response.fusion:
         for parameter in fusion.parameters():
             torch.nn.init.normal_(parameter, std=0.3)

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from torch import Tensor
 
 from models.network import Network
+from models.padding import Padded
 
 
 class DecoderState(Protocol):
@@ -27,20 +28,20 @@ class Backbone(Network):
         """[batch, length] -> [batch, length, width]"""
 
     @abstractmethod
-    def encode(self, states: Tensor, mask: Tensor, layers: slice) -> Tensor:
+    def encode(self, states: Tensor, mask: Tensor, layers: range) -> Tensor:
         """Run some of the encoder's layers; a fusion sits between two such calls."""
 
     @abstractmethod
-    def start(self, memory: Tensor, mask: Tensor) -> DecoderState:
+    def start(self, memory: Tensor, prompts: Padded) -> DecoderState:
         """Prepare to decode from the encoder's states."""
 
     @abstractmethod
-    def decode(self, ids: Tensor, state: Any) -> Tensor:
+    def decode(self, ids: Tensor, state: Any) -> Any:
         """Advance the state: any number of tokens at first, then one at a time.
 
-        [batch, length] -> [batch, length, width]
+        [batch, length] -> [batch, length, width], or anything else that is indexed like it
         """
 
     @abstractmethod
-    def logits(self, states: Tensor) -> Tensor:
+    def logits(self, states: Any) -> Tensor:
         """[..., width] -> [..., vocabulary]"""

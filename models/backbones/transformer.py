@@ -10,6 +10,7 @@ from torch.nn import functional as F
 from models.backbones.base import Backbone
 from models.layers import Attention, Embedding, EncoderLayer, FeedForward, KeysValues, over_keys
 from models.network import Architecture, FromScratch
+from models.padding import Padded
 from models.vocabulary import Vocabulary
 
 
@@ -64,15 +65,15 @@ class Transformer(FromScratch, Backbone):
     def embed(self, ids: Tensor) -> Tensor:
         return self.embedding(ids)
 
-    def encode(self, states: Tensor, mask: Tensor, layers: slice) -> Tensor:
-        for layer in list(self.encoder)[layers]:
-            states = layer(states, mask)
+    def encode(self, states: Tensor, mask: Tensor, layers: range) -> Tensor:
+        for index in layers:
+            states = self.encoder[index](states, mask)
         return states
 
-    def start(self, memory: Tensor, mask: Tensor) -> _State:
+    def start(self, memory: Tensor, prompts: Padded) -> _State:
         memory = self.encoder_norm(memory)
         dialogue = [layer.dialogue_attention.project(memory) for layer in self.decoder]
-        return _State(dialogue, over_keys(mask), reply=[])
+        return _State(dialogue, over_keys(prompts.mask), reply=[])
 
     def decode(self, ids: Tensor, state: _State) -> Tensor:
         pasts, state.reply = state.reply, []

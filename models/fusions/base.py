@@ -1,6 +1,7 @@
 """What every fusion shares: how its result joins the dialogue's states."""
 
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 from torch import Tensor, nn
 
@@ -9,6 +10,9 @@ from models.fusions.definitions import Definitions
 
 
 class Fusion(nn.Module, ABC):
+    reads_definitions: ClassVar[bool] = True
+    """Otherwise it reads the labels' names alone."""
+
     def __init__(self, settings: recipe.Fusion, width: int, heads: int) -> None:
         super().__init__()
         self.residual = settings.residual

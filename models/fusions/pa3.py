@@ -21,6 +21,7 @@ class Gate(nn.Module):
         super().__init__()
         self.bias = settings.gate_bias
         self.project = nn.Linear(width, width, bias=False)
+        self.opening = nn.Sigmoid()  # A module, so that a report can listen to it.
         self.learned = settings.gate != "fixed"
         if self.learned:
             gates = width if settings.gate == "channel" else 1
@@ -29,12 +30,12 @@ class Gate(nn.Module):
 
     def forward(self, dialogue: Tensor, trait: Tensor) -> Tensor:
         trait = self.project(trait)
-        logit = dialogue.new_full((), self.bias)
+        logit = dialogue.new_full((1, 1, 1), self.bias)
         if self.learned:
             logit = (
                 logit + F.linear(dialogue, self.from_dialogue) + F.linear(trait, self.from_trait)
             )
-        return dialogue + logit.sigmoid() * (trait - dialogue)
+        return dialogue + self.opening(logit) * (trait - dialogue)
 
 
 class FeatureAttention(nn.Module):
@@ -55,7 +56,9 @@ class FeatureAttention(nn.Module):
         return join_heads(values @ scores.softmax(-1).mT)
 
 
-class Pa3(Fusion):
+class PersonalityAware(Fusion):
+    """PA3 without axial attention: ordinary attention over the gated keys and values."""
+
     def __init__(self, settings: recipe.Fusion, width: int, heads: int) -> None:
         super().__init__(settings, width, heads)
         self.heads = heads
@@ -63,14 +66,26 @@ class Pa3(Fusion):
         self.project = nn.Linear(width, 3 * width)
         self.key_gate = Gate(settings, width)
         self.value_gate = Gate(settings, width)
-        self.along_features = FeatureAttention(width, heads)
 
     def mix(self, states: Tensor, mask: Tensor, definitions: Definitions, choice: Tensor) -> Tensor:
         queries, keys, values = self.project(states).chunk(3, dim=-1)
         trait = definitions.attend(queries, choice) if self.attends else definitions.mean(choice)
         gated = (queries, self.key_gate(keys, trait), self.value_gate(values, trait))
         queries, keys, values = (split_heads(part, self.heads) for part in gated)
-        along_tokens = join_heads(
+        return join_heads(
             F.scaled_dot_product_attention(queries, keys, values, attn_mask=over_keys(mask))
         )
+
+
+class Pa3(PersonalityAware):
+    def __init__(self, settings: recipe.Fusion, width: int, heads: int) -> None:
+        super().__init__(settings, width, heads)
+        self.along_features = FeatureAttention(width, heads)
+
+    def mix(self, states: Tensor, mask: Tensor, definitions: Definitions, choice: Tensor) -> Tensor:
+        along_tokens = super().mix(states, mask, definitions, choice)
         return along_tokens + self.along_features(along_tokens, mask)
+
+
+class NameOnly(Pa3):
+    reads_definitions = False

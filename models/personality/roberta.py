@@ -3,7 +3,7 @@
 from typing import Any, ClassVar
 
 from torch import Tensor
-from transformers import RobertaModel
+from transformers import RobertaModel, XLMRobertaModel
 
 from models.padding import Padded
 from models.personality.model import Encoder
@@ -11,8 +11,7 @@ from models.pretrained import Pretrained
 
 
 class Roberta(Pretrained, Encoder):
-    default_model = "FacebookAI/roberta-base"
-    model_class = RobertaModel
+    model_classes = {"roberta": RobertaModel, "xlm-roberta": XLMRobertaModel}
     model_arguments: ClassVar[dict[str, Any]] = {"add_pooling_layer": False}
     dropout_setting = "hidden_dropout_prob"
     unused_dropouts = ("attention_probs_dropout_prob",)

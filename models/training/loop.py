@@ -15,7 +15,6 @@ from models.training.report import BUNDLE_FOLDER, Report
 from models.training.updater import Updater
 from models.training.validation import Validator, check_loss
 from models.training.workers import Workers
-from models.traits import anchors_for
 
 _LOSS_REPORTS = 50
 
@@ -23,9 +22,8 @@ _LOSS_REPORTS = 50
 def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> Iterator[Report]:
     """Train, yielding reports. `folder` keeps the checkpoint, and a fit resumes from one there."""
     optim, workers = recipe.optim, Workers(device)
-    anchors = anchors_for(corpus, recipe.personality.anchors)
-    model = Model.create(recipe, corpus, anchors)
-    objective = Objective(model, anchors, workers).to(device).train()
+    model = Model.create(recipe, corpus)
+    objective = Objective(model, workers).to(device).train()
     items = model.tokenise(corpus.examples("train", recipe.context.turns))
     validator = Validator(model, corpus.examples("validation", recipe.context.turns), workers)
 

@@ -1,7 +1,6 @@
 """The training loss, and how it reaches the choice of a trait."""
 
 import math
-from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
@@ -11,18 +10,18 @@ from models.model import Model
 from models.response import Encoded
 from models.training.batches import Batch
 from models.training.workers import Workers
-from models.traits import BIG_FIVE
 
 _UNANCHORED = -1
-_FIRM_ENTROPY = 0.6  # Nats; about 85% on one label of five.
+_FIRM_ENTROPY = 0.6 / math.log(5)  # Of the most possible; about 85% on one label of five.
 
 
 class Objective(nn.Module):
-    def __init__(self, model: Model, anchors: Mapping[str, str], workers: Workers) -> None:
+    def __init__(self, model: Model, workers: Workers) -> None:
         super().__init__()
         self.model, self.workers = model, workers
         self.settings = model.card.recipe.personality
-        self.anchors = {speaker: list(BIG_FIVE).index(trait) for speaker, trait in anchors.items()}
+        traits = model.card.traits
+        self.anchors = {name: traits.labels.index(trait) for name, trait in traits.anchors.items()}
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Sum, over this worker's share of the batch, the whole loss and the replies' nats."""
@@ -32,7 +31,7 @@ class Objective(nn.Module):
         encoded = self.model.response.encode([item.prompt for item in items])
         replies = [item.reply for item in items]
         if self.model.personality is None:
-            loss = nats = self.model.response(encoded, None, replies)
+            loss = nats = self.model.response(encoded, self.model.choice(items), replies)
         else:
             log_prior = self.model.personality([item.personality_prompt for item in items])
             known = [self.anchors.get(item.speaker, _UNANCHORED) for item in items]
@@ -64,7 +63,7 @@ class Objective(nn.Module):
         prior = log_prior.exp()
         usage = self.workers.sum(prior.detach().sum(0) * weight) + 1e-6
         crowding = (prior * (usage / usage.sum()).log()).sum(1)
-        entropy = -(prior * log_prior).sum(1)
+        entropy = -(prior * log_prior).sum(1) / math.log(prior.shape[1])
         return crowding + (entropy.clamp(min=1e-6).log() - math.log(_FIRM_ENTROPY)).square()
 
 

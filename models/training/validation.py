@@ -39,7 +39,7 @@ class Validator:
         nats, tokens, size, *counts = self.workers.sum(sums).tolist()
         check_loss(nats / tokens, self.model, step)
         whole = inference.Likelihood(nats, tokens, size, counts)
-        bits, usage = whole.bits_per_byte, whole.trait_usage(self.model.card.traits)
+        bits, usage = whole.bits_per_byte, whole.trait_usage(self.model.card.traits.labels)
         return Validation(bits_per_byte=bits, best_bits_per_byte=min(bits, best), trait_usage=usage)
 
     def samples(self) -> list[Sample]:

@@ -77,6 +77,16 @@ def test_eval_gives_the_score_by_which_the_champion_won(demo):
     assert result["bits_per_byte"] == pytest.approx(demo.result["bits_per_byte"], rel=1e-5)
 
 
+def test_the_report_of_a_search_leaves_the_test_data_alone(demo, tmp_path):
+    result = Command("report", "demo", "--metrics", "rouge", "--out", tmp_path, "--json").json()
+    assert (result["split"], result["findings"][0]["outcome"]) == ("validation", "undecided")
+    best = min(row["text"]["bits_per_byte"] for row in result["rows"].values())
+    assert best == pytest.approx(demo.result["bits_per_byte"], rel=1e-5)
+    assert result["verdict"] in (tmp_path / "report.html").read_text()
+    logged = store.connect().list_artifacts(demo.result["run_id"], "report")
+    assert [file.path for file in logged] == ["report/report.html", "report/tables"]
+
+
 def test_the_ui_shows_this_store(demo):
     with listening("ui", cwd=demo.folder) as (_, url):
         status, run = http(f"{url}/api/2.0/mlflow/runs/get?run_id={demo.result['run_id']}")

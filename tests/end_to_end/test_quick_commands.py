@@ -51,6 +51,8 @@ def test_score_keeps_empty_lines_aligned(tmp_path):
         ("train demo", {"PA3_HOME": "state"}, "absolute path"),
         ("data show masac", {"PA3_DATA": ".", "https_proxy": "127.0.0.1:{closed}"}, "download"),
         ("score nowhere.txt empty.csv", {}, "nowhere.txt: No such file"),
+        ("report nowhere", {}, "no sweep is named"),
+        ("train demo personality.source=turns", {}, "has no labels"),
         ("eval nowhere", {}, "neither a bundle folder nor name@alias"),
         ("serve . --port {busy}", {}, "address already in use"),
         ("cluster --port {busy}", {}, "address already in use"),

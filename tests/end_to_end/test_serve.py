@@ -26,6 +26,7 @@ def test_concurrent_requests_get_the_replies_that_python_gives(url, trained):
     bot = pa3.load(trained)
     requests = [REQUEST | {"seed": seed, "max_tokens": 4 + seed} for seed in range(8)]
     requests.append(REQUEST | {"trait": "openness", "temperature": 0, "min_tokens": 20})
+    requests.append({"turns": TURNS, "seed": 0})
     with ThreadPoolExecutor(9) as pool:
         answers = list(pool.map(lambda request: http(f"{url}/v1/respond", request), requests))
     for request, (status, reply) in zip(requests, answers, strict=True):

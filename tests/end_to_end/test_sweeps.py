@@ -65,7 +65,10 @@ def test_two_workers_match_one(home, tmp_path, sample):
 def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
     rows = {
         "short": {},
-        "long": {"optim": {"max_steps": 240, "validate_every": 20, "patience": 99}},
+        "long": {
+            "optim": {"max_steps": 240, "validate_every": 20, "patience": 99},
+            "personality.source": "speaker",
+        },
         "diverges": {"optim.lr": 1e4},
         "crashes": {"fusion.layer": 7},
     }
@@ -81,7 +84,11 @@ def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
     finished = records(home)[0]
 
     second = Command("sweep", file, "--json")
-    trials = {trial["name"].split()[1]: trial for trial in second.json()["trials"]}
+    result = second.json()
+    trials = {trial["name"].split()[1]: trial for trial in result["trials"]}
+    # The control scores best, but does not compete.
+    assert list(trials)[:2] == ["long", "short"]
+    assert result["champion"]["bits_per_byte"] == trials["short"]["bits_per_byte"]
     assert "02 long seed=0: resuming" in second.err
     assert records(home)[0] == finished
     assert "diverged" in trials["diverges"]["error"]

@@ -7,13 +7,18 @@ from rouge_score.rouge_scorer import RougeScorer
 import pa3
 from corpora.dialogue import Example, Turn
 from corpora.errors import Pa3Error
-from evaluation.evaluate import evaluate
-from evaluation.metrics import score
+from evaluation.evaluate import evaluate as evaluate_bundle
+from evaluation.metrics import Overlap
 from evaluation.style import describe
 from tests.helpers import TINY
 
 WORDS = ["the", "The", "cat", "sat", "on", "don't", "well-known", "a_b", "3.5", "mat.", "?!", ""]
 lines = st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)
+score = Overlap(["rouge", "bleu", "chrf"])
+
+
+def evaluate(bundle, data, split, seed, named=False):
+    return evaluate_bundle(bundle, data, split, ["rouge", "voice"], named, seed)
 
 
 @given(st.lists(st.tuples(lines, lines), min_size=1, max_size=6))
@@ -35,7 +40,7 @@ def test_identical_devanagari_scores_100():
 
 
 def test_devanagari_words_keep_their_vowel_signs():
-    assert score(["किला मिला"], ["काली मिला"], ["rouge"])["rouge1"] == 50
+    assert score(["किला मिला"], ["काली मिला"])["rouge1"] == 50
 
 
 def test_length_variety_and_copying():
@@ -56,6 +61,16 @@ def test_evaluation_is_repeatable_and_shows_the_floors(trained):
     assert result["replies"] == 250
     assert result["floors"]["echo"]["copy_rate"] == 100
     assert result["floors"]["common_words"]["length"] == 12
+    assert result["swapped_bits_per_byte"] > result["bits_per_byte"]
+    assert result["references"]["voice_accuracy"] == 100
+    assert result["floors"]["echo"]["voice_accuracy"] < 25
+
+
+def test_the_named_protocol_gives_credit_for_the_name_alone(trained):
+    result = evaluate(trained, None, "test", seed=0, named=True)
+    floor = result["floors"]["name_alone"]
+    assert 15 < result["speaker_accuracy"] < 35  # The sample draws any of the four others.
+    assert 0 < floor["rouge1"] == floor["rougeL"] < floor["speaker_accuracy"]
 
 
 def test_data_that_changed_since_training_is_not_scored_unasked(sample, tmp_path):

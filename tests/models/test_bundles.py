@@ -1,12 +1,13 @@
 import json
 import shutil
+from random import Random
 
 import pytest
 
 import pa3
 from models import bundle, inference
-from models.recipe import Decoding
-from tests.helpers import TURNS, active_model
+from models.catalog import FUSIONS
+from tests.helpers import TURNS, active_model, tiny_recipe, train
 
 
 @pytest.fixture(scope="module")
@@ -14,17 +15,17 @@ def bot(trained):
     return pa3.load(trained)
 
 
-@pytest.mark.parametrize("fusion", ["none", "concat", "pa3"])
-def test_a_reloaded_bundle_gives_the_same_replies(sample, family, fusion, tmp_path):
-    model = active_model(sample, family | {"fusion.kind": fusion})
-    bundle.save(model, tmp_path / "bundle")
-    loaded = bundle.load(tmp_path / "bundle")
-    examples, settings = sample.examples("validation", 2)[:4], Decoding(max_tokens=10)
-    before, after = (
-        inference.replies(m, m.tokenise(examples), settings, 0) for m in (model, loaded)
-    )
-    assert before == after
-    assert len(set(before)) == 4
+@pytest.mark.parametrize("fusion", FUSIONS)
+def test_every_pair_trains_and_reloads_with_the_same_replies(few, family, fusion, tmp_path):
+    recipe = tiny_recipe(family | {"fusion.kind": fusion, "optim.max_steps": 3})
+    (report,) = train(recipe, few, tmp_path)
+    loaded, examples = bundle.load(tmp_path / "bundle"), few.examples("validation", 2)
+    bits = inference.likelihood(loaded, loaded.tokenise(examples)).bits_per_byte
+    assert bits == pytest.approx(report.validation.bits_per_byte, rel=1e-6)
+    shown = loaded.tokenise(Random(0).sample(examples, 6))
+    replies = inference.replies(loaded, shown, recipe.decoding, seed=0)
+    assert replies == [sample.reply for sample in report.samples]
+    assert len(set(replies)) > 1
     assert {path.suffix for path in tmp_path.rglob("*.*")} == {".json", ".safetensors"}
 
 
@@ -52,8 +53,8 @@ def test_a_named_trait_replaces_the_predicted_one(bot):
     assert len({reply["text"] for reply in replies}) > 1
 
 
-def test_a_latent_label_answers_to_its_plain_name_and_says_latent(sample, tmp_path):
-    bundle.save(active_model(sample, {}), tmp_path / "b")
+def test_a_latent_label_answers_to_its_plain_name_and_says_latent(unanchored, tmp_path):
+    bundle.save(active_model(unanchored, {}), tmp_path / "b")
     reply = pa3.load(tmp_path / "b").respond(TURNS, "Tara", trait="Openness")
     assert reply["trait"] == "latent-openness"
 

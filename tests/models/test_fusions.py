@@ -1,6 +1,6 @@
 import pytest
 import torch
-from transformers import BartForConditionalGeneration
+from transformers import AutoModelForSeq2SeqLM
 
 from models.decoding import generate
 from models.model import Model
@@ -9,6 +9,9 @@ from tests.helpers import active_model, tiny_recipe
 
 FUSIONS = [
     {"fusion.kind": "concat"},
+    {"fusion.kind": "dot"},
+    {"fusion.kind": "pa3-no-axial"},
+    {"fusion.kind": "pa3-name-only"},
     {"fusion.kind": "pa3"},
     {"fusion.kind": "pa3", "fusion.gate": "channel", "fusion.rows": "attend", "fusion.layer": 1},
     {"fusion.kind": "pa3", "fusion.gate": "fixed", "fusion.layer": 0},
@@ -31,31 +34,34 @@ def logits(model, prompts, choice, ids):
 
 
 @each_fusion
-def test_step_zero_gives_stock_barts_logits(sample, pretrained, fusion):
-    model = Model.create(tiny_recipe(pretrained | fusion), sample, {}).eval()
-    stock = BartForConditionalGeneration.from_pretrained(pretrained["backbone.pretrained"])
-    prompts, replies = batch_of(model, sample)
+@pytest.mark.parametrize("kind", ["bart", "mbart", "t5"])
+def test_step_zero_gives_the_stock_models_logits(few, families, kind, fusion):
+    model = Model.create(tiny_recipe(families[kind] | fusion), few).eval()
+    stock = AutoModelForSeq2SeqLM.from_pretrained(families[kind]["backbone.pretrained"])
+    size = stock.config.vocab_size  # The stock model has no tokens for single bytes.
+    prompts, replies = ([[i % size for i in ids] for ids in part] for part in batch_of(model, few))
     source, target = model.response.backbone.pad(prompts), model.response.backbone.pad(replies)
     expected = stock(source.ids, source.mask, decoder_input_ids=target.ids).logits
-    torch.testing.assert_close(logits(model, prompts, torch.eye(5), target.ids), expected)
+    found = logits(model, prompts, torch.eye(5), target.ids)
+    torch.testing.assert_close(found[..., :size], expected)
 
 
 @each_fusion
-def test_step_zero_gives_the_plain_transformers_logits(sample, fusion):
+@pytest.mark.parametrize("kind", ["rnn", "pointer", "transformer"])
+def test_step_zero_gives_the_plain_backbones_logits(few, kind, fusion):
     fused, plain = (
-        Model.create(tiny_recipe(changes), sample, {}).eval()
+        Model.create(tiny_recipe({"backbone.kind": kind} | changes), few).eval()
         for changes in (fusion, {"fusion.kind": "none"})
     )
-    prompts, replies = batch_of(plain, sample)
+    prompts, replies = batch_of(plain, few)
     ids = plain.response.backbone.pad(replies).ids
     assert torch.equal(logits(fused, prompts, torch.eye(5), ids), logits(plain, prompts, None, ids))
 
 
-@each_fusion
-@pytest.mark.parametrize("residual", [True, False])
-def test_padding_and_batch_mates_change_nothing(sample, family, fusion, residual):
-    model = active_model(sample, family | fusion | {"fusion.residual": residual})
-    prompts, replies = batch_of(model, sample)
+@pytest.mark.parametrize("fusion", [*FUSIONS, {"fusion.residual": False}], ids=str)
+def test_padding_and_batch_mates_change_nothing(few, family, fusion):
+    model = active_model(few, family | fusion)
+    prompts, replies = batch_of(model, few)
     response, choice, settings = model.response, torch.eye(5), Decoding(max_tokens=8)
     costs = response(response.encode(prompts), choice, replies)
     traits = model.personality(prompts)
@@ -68,17 +74,17 @@ def test_padding_and_batch_mates_change_nothing(sample, family, fusion, residual
 
 
 @each_fusion
-def test_each_trait_changes_the_cost_of_a_reply(sample, family, fusion):
-    model = active_model(sample, family | fusion)
-    prompts, replies = batch_of(model, sample)
+def test_each_trait_changes_the_cost_of_a_reply(few, family, fusion):
+    model = active_model(few, family | fusion)
+    prompts, replies = batch_of(model, few)
     costs = model.response(model.response.encode(prompts[:1] * 5), torch.eye(5), replies[:1] * 5)
     assert costs.sort().values.diff().min() > 1e-5
 
 
-def test_the_papers_replacing_form_starts_from_another_model(sample):
+def test_the_papers_replacing_form_starts_from_another_model(few):
     costs = []
     for residual in (True, False):
-        model = Model.create(tiny_recipe({"fusion.residual": residual}), sample, {}).eval()
-        prompts, replies = batch_of(model, sample)
+        model = Model.create(tiny_recipe({"fusion.residual": residual}), few).eval()
+        prompts, replies = batch_of(model, few)
         costs.append(model.response(model.response.encode(prompts), torch.eye(5), replies))
     assert not torch.allclose(*costs)

@@ -18,8 +18,8 @@ from tests.helpers import CPU, tiny_recipe, train
 
 
 def start(sample, changes):
-    model = Model.create(tiny_recipe(changes), sample, anchors={})
-    objective = Objective(model, {}, Workers(CPU)).train()
+    model = Model.create(tiny_recipe(changes), replace(sample, traits={}))
+    objective = Objective(model, Workers(CPU)).train()
     items = model.tokenise(sample.examples("train", 2))
     return model, objective, Updater(objective, total_steps=10, reply_tokens=15), items
 
@@ -30,11 +30,9 @@ def weights(folder):
 
 @pytest.mark.parametrize("estimator", ["gumbel", "marginal", "hard_em"])
 @pytest.mark.parametrize("precision", ["fp32", "bf16"])
-def test_the_reply_loss_alone_reaches_every_weight(sample, family, estimator, precision):
+def test_the_reply_loss_alone_reaches_every_weight(few, family, estimator, precision):
     changes = {"personality.estimator": estimator, "personality.balance": 0, "optim.lr": 1e-2}
-    model, objective, updater, items = start(
-        sample, family | changes | {"optim.precision": precision}
-    )
+    model, objective, updater, items = start(few, family | changes | {"optim.precision": precision})
     for step in (1, 2, 3):
         updater.step(step, [items[step * 8 : step * 8 + 8]])
     loss, reply_nats = objective(items[:8])
@@ -47,7 +45,7 @@ def test_the_reply_loss_alone_reaches_every_weight(sample, family, estimator, pr
 
 
 def test_the_personality_model_never_sees_the_reply(sample):
-    model = Model.create(tiny_recipe(), sample, {})
+    model = Model.create(tiny_recipe(), sample)
     example = sample.examples("train", 2)[0]
     first, second = model.tokenise([example, example._replace(reply="kuch aur")])
     assert first.personality_prompt == second.personality_prompt
@@ -126,7 +124,7 @@ def test_divergence_is_an_error(sample, tmp_path):
 
 
 def test_bits_per_byte_counts_utf8_bytes_and_the_end_of_the_reply(sample):
-    model = Model.create(tiny_recipe({"fusion.kind": "none"}), sample, {}).eval()
+    model = Model.create(tiny_recipe({"fusion.kind": "none"}), sample).eval()
     torch.nn.init.zeros_(model.response.backbone.embedding.tokens.weight)  # Now it only guesses.
     items = model.tokenise([sample.examples("train", 2)[0]._replace(reply="हाँ")])
     tokens = 1 + 9 + 1  # A space, nine unlearned bytes and the end.

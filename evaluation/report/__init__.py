@@ -1,0 +1,1 @@
+"""A study of several fits, and the page that says whether personality helped."""

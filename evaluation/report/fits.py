@@ -1,0 +1,95 @@
+"""One fit's results on held-out data. They are kept, since a large model takes minutes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from pydantic import BaseModel, ValidationError
+from torch import Tensor
+
+from evaluation.judge import Judge, Scores
+from evaluation.outputs import Outputs
+from models import bundle
+from models.fusions.pa3 import PersonalityAware
+from models.model import Model
+from models.recipe import Recipe
+
+
+class Results(BaseModel):
+    """Lists have an entry for each held-out reply, or are empty where they do not apply."""
+
+    method: dict[str, str]
+    sizes: list[int]
+    bits: list[float]
+    traits: list[str]
+    replies: list[str]
+    swapped_bits: list[float]
+    swapped_replies: list[str]
+    text: Scores
+    named: Scores
+    gates: dict[str, float]
+
+
+class Fit(NamedTuple):
+    row: str
+    recipe: Recipe
+    curve: list[tuple[float, float]]
+    """Epochs and validation bits per byte."""
+    bundle: Path
+
+    @property
+    def validation(self) -> float:
+        return min(bits for _, bits in self.curve)
+
+    def results(self, judge: Judge) -> Results:
+        kept = self.bundle.with_name(f"{judge.split}.json")
+        method = judge.settings | {"pa3": version("pa3")}
+        with suppress(FileNotFoundError, ValidationError):
+            if (results := Results.model_validate_json(kept.read_bytes())).method == method:
+                return results
+        results = _measure(bundle.load(self.bundle), judge, method)
+        kept.write_text(results.model_dump_json(), encoding="utf-8")
+        return results
+
+
+def _measure(model: Model, judge: Judge, method: dict[str, str]) -> Results:
+    recipe = model.card.recipe
+    outputs = Outputs(model, judge.corpus, judge.split, recipe.seed)
+    with _listening_to_gates(model) as gates:
+        bits = outputs.bits(outputs.items)
+    swapped = [] if recipe.role == "control" else outputs.swapped
+    return Results(
+        method=method,
+        sizes=outputs.sizes,
+        bits=bits,
+        traits=outputs.traits,
+        replies=outputs.replies,
+        swapped_bits=outputs.bits(swapped),
+        swapped_replies=outputs.write(swapped),
+        text={"bits_per_byte": sum(bits) / sum(outputs.sizes)}
+        | judge.text(outputs.replies, outputs.examples),
+        named=judge.named(*outputs.named),
+        gates={name: torch.cat(heard).mean().item() for name, heard in gates.items()},
+    )
+
+
+@contextmanager
+def _listening_to_gates(model: Model) -> Iterator[dict[str, list[Tensor]]]:
+    """For each gate, its opening at each real token."""
+    openings: defaultdict[str, list[Tensor]] = defaultdict(list)
+    masks: list[Tensor] = []
+
+    def hear(name: str, _module: object, _inputs: object, opening: Tensor) -> None:
+        openings[name].append(opening.mean(-1).expand_as(masks[-1])[masks[-1]])
+
+    with ExitStack() as hooks:
+        if isinstance(fusion := model.response.fusion, PersonalityAware):
+            hooks.enter_context(fusion.register_forward_pre_hook(lambda _, x: masks.append(x[1])))
+            for name, gate in (("keys", fusion.key_gate), ("values", fusion.value_gate)):
+                hooks.enter_context(gate.opening.register_forward_hook(partial(hear, name)))
+        yield openings

@@ -1,0 +1,90 @@
+"""The tables that compare rows."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from evaluation.names import FIGURES
+from evaluation.report import paper
+from evaluation.report.study import PLAIN, RIVALS, SWAPPED, Measure, Study
+from evaluation.report.table import Cell, Table
+from evaluation.significance import LEVEL, POWER
+
+Line = tuple[str, Cell, Mapping[str, float]]
+
+
+def differences(study: Study, measure: Measure) -> Table:
+    rows: list[list[Cell]] = []
+    controls = [row for row in study.rows if row.recipe.role == "control"]
+    pairs = [(row, kind) for row in study.tested for kind in RIVALS]
+    for row, kind in pairs + [(row, PLAIN) for row in controls]:
+        if (rival := study.rival(row, kind)) and (found := study.difference(row, kind, measure)):
+            mean, margin, detectable, seeds = found
+            bounds = [mean - margin, mean + margin, detectable]
+            against = "itself, with a wrong trait" if kind == SWAPPED else rival.title
+            rows.append(
+                [
+                    row.title,
+                    against,
+                    seeds,
+                    mean,
+                    *(b if math.isfinite(b) else None for b in bounds),
+                ]
+            )
+    figures = ["difference", "from", "to", "detectable"]
+    lower = measure == "bits_per_byte"
+    note = (
+        f"{'Below' if lower else 'Above'} zero is better. The {1 - LEVEL:.0%} intervals are paired "
+        "over seeds and dialogues, and hold together for all rows that meet the same kind of "
+        f"rival. A true difference as large as the last column shows about {POWER:.0%} of the "
+        "time; with few seeds that size is itself rough."
+    )
+    title, header = f"Differences in {FIGURES[measure]}", ["row", "against", "seeds", *figures]
+    decimals = dict.fromkeys(figures, 4 if lower else 2)
+    return Table(f"differences-{measure}", title, note, header, rows, decimals)
+
+
+def text_only(study: Study) -> Table:
+    judge = study.judge
+    contexts = judge.corpus.examples(judge.split, study.rows[0].recipe.context.turns)
+    lines: list[Line] = [(row.title, len(row.fits), row.mean("text")) for row in study.rows]
+    lines += _floors(judge.text_floors(contexts))
+    lines.append(("real replies", None, judge.style(judge.references, contexts)))
+    note = (
+        "The speaker is given, and only the words are scored; means over seeds. A floor takes no "
+        "model, so an overlap score below one is no evidence of a good reply."
+    )
+    return _scores("text-only", "Text only", note, lines)
+
+
+def named(study: Study) -> Table:
+    published = dict(paper.TABLE_3) if study.judge.corpus.name == "masac" else {}
+    lines: list[Line] = []
+    for row in study.rows:
+        lines.append((row.title, len(row.fits), row.mean("named")))
+        if (key := paper.row_of(row.recipe)) in published:
+            lines.append(_paper_line(key, published.pop(key), None))
+    lines += _floors(study.judge.named_floors())
+    lines += [_paper_line(key, figures, "not measured") for key, figures in published.items()]
+    note = (
+        "The model also predicts who speaks, and “Name: text” is scored. The floor names the "
+        "speaker before last and says nothing."
+    )
+    if study.judge.corpus.name == "masac":
+        note += " The paper's Table 3 probably scores names too. It does not name its scorers."
+    return _scores("named", "Named", note, lines)
+
+
+def _paper_line(key: tuple[str, str], figures: Iterable[float], ours: Cell) -> Line:
+    scores = dict(zip(paper.METRICS, map(float, figures), strict=True))
+    return f"paper: {key[0]}, {key[1]}", ours, scores
+
+
+def _floors(floors: Mapping[str, Mapping[str, float]]) -> list[Line]:
+    return [(f"floor: {name.replace('_', ' ')}", None, scores) for name, scores in floors.items()]
+
+
+def _scores(name: str, title: str, note: str, lines: list[Line]) -> Table:
+    keys = [key for key in FIGURES if any(key in scores for _, _, scores in lines)]
+    rows = [[label, seeds, *map(scores.get, keys)] for label, seeds, scores in lines]
+    header = ["row", "seeds", *(FIGURES[key] for key in keys)]
+    return Table(name, title, note, header, rows, {FIGURES["bits_per_byte"]: 4})

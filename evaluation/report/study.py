@@ -1,0 +1,97 @@
+"""Fits grouped into rows over seeds, and the paired differences between rows."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Literal
+
+import numpy as np
+
+from evaluation.judge import Judge, Scores
+from evaluation.report.fits import Fit, Results
+from evaluation.rouge import rouge1_each
+from evaluation.significance import Difference, clusters, paired
+from models.recipe import CONTROLS, Recipe
+
+Measure = Literal["bits_per_byte", "rouge1"]
+PLAIN, SWAPPED = "none", "swapped"
+RIVALS = (PLAIN, *CONTROLS, SWAPPED)
+
+
+@dataclass(eq=False)
+class Row:
+    name: str
+    recipe: Recipe
+    fits: dict[int, Fit] = field(default_factory=dict)
+    """By seed, as are the results."""
+    results: dict[int, Results] = field(default_factory=dict)
+
+    @property
+    def first(self) -> Results:
+        return self.results[min(self.results)]
+
+    @property
+    def title(self) -> str:
+        return self.name if self.recipe.role == "model" else f"{self.name} ({self.recipe.role})"
+
+    def mean(self, part: Literal["text", "named", "gates"]) -> Scores:
+        each = [getattr(results, part) for results in self.results.values()]
+        return {key: fmean(scores[key] for scores in each) for key in each[0]}
+
+
+class Study:
+    def __init__(self, fits: Sequence[Fit], judge: Judge, watch: Callable[[Fit], None]) -> None:
+        self.judge, self.rows = judge, _rows(fits)
+        for row in self.rows:
+            for seed, fit in row.fits.items():
+                watch(fit)
+                row.results[seed] = fit.results(judge)
+        self.tested = [r for r in self.rows if r.recipe.uses_trait and r.recipe.role != "control"]
+        self._clusters = clusters(judge.examples)
+
+    def rival(self, row: Row, kind: str) -> Row | None:
+        """The best row, on validation data, that is this one without its trait or as a control."""
+        if kind == SWAPPED:
+            return row if any(results.swapped_bits for results in row.results.values()) else None
+
+        def matches(other: Recipe) -> bool:
+            if (other.backbone, other.context) != (row.recipe.backbone, row.recipe.context):
+                return False
+            if kind == PLAIN:
+                return not other.uses_trait
+            return other.fusion == row.recipe.fusion and other.personality.source == kind
+
+        found = [o for o in self.rows if matches(o.recipe) and o.fits.keys() & row.fits.keys()]
+        return min(found, key=lambda o: fmean(f.validation for f in o.fits.values()), default=None)
+
+    def difference(self, row: Row, kind: str, measure: Measure) -> Difference | None:
+        """The row minus its rival, corrected for all the tested rows that have such a rival."""
+        if (rival := self.rival(row, kind)) is None:
+            return None
+        pairs = [
+            (self._each(ours, measure, False), self._each(rival.results[s], measure, rival is row))
+            for s, ours in row.results.items()
+            if s in rival.results
+        ]
+        differences = [np.subtract(ours, theirs) for ours, theirs in pairs if theirs]
+        weights = row.first.sizes if measure == "bits_per_byte" else [1] * len(self._clusters)
+        family = sum(self.rival(other, kind) is not None for other in self.tested)
+        return paired(differences, weights, self._clusters, max(1, family))
+
+    def _each(self, results: Results, measure: Measure, swapped: bool) -> list[float]:
+        if measure == "bits_per_byte":
+            return results.swapped_bits if swapped else results.bits
+        replies = results.swapped_replies if swapped else results.replies
+        return rouge1_each(replies, self.judge.references) if replies else []
+
+
+def _rows(fits: Iterable[Fit]) -> list[Row]:
+    """Fits that differ only by seed make a row, even across sweeps."""
+    rows: dict[str, Row] = {}
+    for fit in fits:
+        key = fit.recipe.model_dump_json(exclude={"name", "seed", "data"})
+        if key not in rows:
+            taken = any(row.name == fit.row for row in rows.values())
+            rows[key] = Row(f"{fit.row} #{len(rows) + 1}" if taken else fit.row, fit.recipe)
+        rows[key].fits[fit.recipe.seed] = fit
+    return list(rows.values())

@@ -1,0 +1,87 @@
+"""An LSTM encoder-decoder with attention (Luong et al. 2015), trained from scratch."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from models.backbones.base import Backbone
+from models.network import Architecture, FromScratch
+from models.padding import Padded, masked_mean
+from models.vocabulary import Vocabulary
+
+
+@dataclass
+class State:
+    memory: Tensor  # [batch, length, width]
+    prompts: Padded
+    hidden: tuple[Tensor, Tensor]  # Each [layers, batch, width].
+
+    def select(self, rows: Tensor) -> None:
+        self.memory = self.memory[rows]
+        self.prompts = Padded(self.prompts.ids[rows], self.prompts.mask[rows])
+        self.hidden = (self.hidden[0][:, rows], self.hidden[1][:, rows])
+
+
+class _BothWays(nn.Module):
+    """A bidirectional layer in which padding comes last in both directions."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.onward = nn.LSTM(width, width // 2, batch_first=True)
+        self.backward = nn.LSTM(width, width // 2, batch_first=True)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        positions = torch.arange(mask.shape[1], device=mask.device)
+        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)[
+            ..., None
+        ]
+        backward = self.backward(states.take_along_dim(mirrored, 1))[0].take_along_dim(mirrored, 1)
+        return torch.cat([self.onward(states)[0], backward], dim=-1)
+
+
+class Rnn(FromScratch, Backbone):
+    def __init__(self, vocabulary: Vocabulary, architecture: Architecture) -> None:
+        super().__init__(vocabulary, architecture)
+        width = self.width = architecture["width"]
+        self.depth, self.heads = architecture["layers"], architecture["heads"]
+        self.reply_start = [vocabulary.start]
+        self.tokens = nn.Embedding(vocabulary.size, width)
+        self.dropout = nn.Dropout(architecture["dropout"])
+        self.encoder = nn.ModuleList(_BothWays(width) for _ in range(self.depth))
+        self.bridge = nn.Linear(2 * width, width)
+        self.decoder = nn.LSTM(width, width, self.depth, batch_first=True)
+        self.query = nn.Linear(width, width, bias=False)
+        self.combine = nn.Linear(2 * width, width)
+        self.norm = nn.LayerNorm(width)
+        nn.init.normal_(self.tokens.weight, std=0.5 * width**-0.5)
+
+    def embed(self, ids: Tensor) -> Tensor:
+        return self.dropout(self.tokens(ids) * self.width**0.5)
+
+    def encode(self, states: Tensor, mask: Tensor, layers: range) -> Tensor:
+        for index in layers:
+            states = states + self.dropout(self.encoder[index](states, mask))
+        return states
+
+    def start(self, memory: Tensor, prompts: Padded) -> State:
+        # The second token begins the speaker's name.
+        summary = torch.cat([memory[:, 1], masked_mean(memory, prompts.mask)], dim=-1)
+        cell = self.bridge(summary).to(memory.dtype).repeat(self.depth, 1, 1)
+        return State(memory, prompts, (cell.tanh(), cell))
+
+    def decode(self, ids: Tensor, state: State) -> Any:
+        return self.attend(ids, state)[0]
+
+    def attend(self, ids: Tensor, state: State) -> tuple[Tensor, Tensor]:
+        """-> the decoder's states, and their [batch, length, prompt] attention"""
+        outputs, state.hidden = self.decoder(self.embed(ids), state.hidden)
+        scores = self.query(outputs) @ state.memory.mT / self.width**0.5
+        weights = scores.float().masked_fill(~state.prompts.mask[:, None], -torch.inf).softmax(-1)
+        joined = torch.cat([outputs, weights @ state.memory], dim=-1)
+        return self.norm(self.dropout(self.combine(joined).tanh())), weights
+
+    def logits(self, states: Any) -> Tensor:
+        return F.linear(states, self.tokens.weight)
