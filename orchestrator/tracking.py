@@ -15,6 +15,7 @@ from orchestrator.registry import model_name
 from orchestrator.spec import Sweep
 
 _MLFLOW_STATUS = {"finished": "FINISHED", "stopped": "KILLED", "failed": "FAILED"}
+_TRAINING_EXPERIMENT = {"mlflow.experimentKind": "custom_model_development"}
 _PA3_ONLY = ("fusion.gate", "fusion.gate_bias", "fusion.rows")
 _LEARNING = ("estimator", "balance", "lr")
 
@@ -90,7 +91,7 @@ class Tracker:
         with store.lock():
             if (found := self.client.get_experiment_by_name(name)) is None:
                 location = None if store.is_server() else store.artifact_root()
-                return self.client.create_experiment(name, location)
+                return self.client.create_experiment(name, location, _TRAINING_EXPERIMENT)
         if found.lifecycle_stage == "deleted":
             self.client.restore_experiment(found.experiment_id)
         return found.experiment_id

@@ -28,6 +28,7 @@ def running(port: int) -> Iterator[str]:
         "MLFLOW_BACKEND_STORE_URI": store.uri(),
         "MLFLOW_DEFAULT_ARTIFACT_ROOT": store.artifact_root(),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+        "MLFLOW_ENABLE_AI_GATEWAY": "false",
     }
     log, url = home() / "ui.log", f"http://{ports.LOOPBACK}:{port}"
     with log.open("w") as output:
@@ -41,6 +42,15 @@ def running(port: int) -> Iterator[str]:
     finally:
         with ending_descendants():
             server.terminate()
+
+
+def links(url: str) -> dict[str, str]:
+    """To each experiment's runs. The UI's front page is for tracing, and hides them."""
+    return {
+        found.name: f"{url}/#/experiments/{found.experiment_id}/runs?workflowType=machine_learning"
+        for found in store.connect().search_experiments()
+        if found.name != "Default"
+    }
 
 
 def _answers(url: str, server: subprocess.Popen[bytes]) -> bool:

@@ -211,6 +211,8 @@ def ui(port: Port = 5000) -> None:
 
     with ui.running(port) as url:
         console.say(f"MLflow is at {url}")
+        for name, link in ui.links(url).items():
+            console.say(f"  {name}: {link}")
         running.wait_for_interrupt()
 
 
