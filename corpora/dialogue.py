@@ -2,13 +2,21 @@
 
 import hashlib
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
+
+
+@lru_cache(maxsize=4096)
+def person(name: str) -> str:
+    """Names that differ only in case, spacing or Unicode form are one person."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 class Turn(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
 
-from corpora.dialogue import SPLITS, Dialogue, Split, Turn
+from corpora.dialogue import SPLITS, Dialogue, Split, Turn, person
 from corpora.reading import Reading, Row
 
 T = TypeVar("T")
@@ -25,13 +25,13 @@ def split(reading: Reading) -> tuple[dict[Split, list[Dialogue]], str]:
 
 
 def _group(rows: Sequence[Row]) -> list[Dialogue]:
-    # Names that differ only in case are one person, under the commonest spelling.
+    # Each person goes by the commonest spelling of their name.
     spelling: dict[str, str] = {}
     for name, _ in Counter(row.speaker for row in rows).most_common():
-        spelling.setdefault(name.casefold(), name)
+        spelling.setdefault(person(name), name)
     turns, labels = defaultdict(list), defaultdict(list)
     for row in rows:
-        turns[row.dialogue].append(Turn(spelling[row.speaker.casefold()], row.text))
+        turns[row.dialogue].append(Turn(spelling[person(row.speaker)], row.text))
         labels[row.dialogue].append(row.label)
     return [_dialogue(name, spoken, labels[name]) for name, spoken in turns.items()]
 

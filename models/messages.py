@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field, StringConstraints
 from typing_extensions import TypedDict
 
-from corpora.dialogue import Example, Turn
+from corpora.dialogue import Example, Turn, person
 from corpora.errors import Pa3Error, suggest
 from models.card import Card
 from models.checking import validate
@@ -63,10 +63,10 @@ class Task(NamedTuple):
 
 
 def check(request: PersonalityRequest, card: Card) -> Task:
-    known = {speaker.casefold(): speaker for speaker in card.speakers}
-    turns = [Turn(known.get(t.speaker.casefold(), t.speaker), t.text) for t in request.turns]
+    known = {person(speaker): speaker for speaker in card.speakers}
+    turns = [Turn(known.get(person(t.speaker), t.speaker), t.text) for t in request.turns]
     asked = request.speaker or card.next_speaker(turns)
-    if (speaker := known.get(asked.casefold())) is None:
+    if (speaker := known.get(person(asked))) is None:
         raise Pa3Error(f"unknown speaker {asked!r}; {suggest(asked, card.speakers)}")
     example = Example(tuple(turns[-card.recipe.context.turns :]), speaker, reply="")
     task = Task(example, None, card.recipe.decoding, None)

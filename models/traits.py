@@ -7,7 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from corpora.dialogue import SPLITS, Corpus, Example
+from corpora.dialogue import SPLITS, Corpus, Example, person
 from corpora.errors import Pa3Error, suggest
 from models.attributes import BIG_FIVE, define
 from models.recipe import MAX_LABELS, Personality, Recipe
@@ -78,15 +78,15 @@ class Traits(BaseModel):
 
 def _anchors(corpus: Corpus, settings: Personality) -> dict[str, str]:
     """The recipe's map replaces the corpus's, and so do labels of the recipe's own."""
-    speakers = {speaker.casefold(): speaker for speaker in corpus.speakers()}
+    speakers = {person(speaker): speaker for speaker in corpus.speakers()}
     for name in settings.anchors:
-        if name.casefold() not in speakers:
+        if person(name) not in speakers:
             raise Pa3Error(
                 f"personality.anchors: {name!r} says nothing in the training data; "
                 + suggest(name, speakers.values())
             )
     anchors = settings.anchors or ({} if settings.labels else corpus.traits)
-    return {speakers[name.casefold()]: trait for name, trait in anchors.items()}
+    return {speakers[person(name)]: trait for name, trait in anchors.items()}
 
 
 def _named(definitions: Mapping[str, str], anchors: Mapping[str, str]) -> dict[str, str]:

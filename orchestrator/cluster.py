@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
 from copy import deepcopy
+from functools import partialmethod
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -78,7 +79,10 @@ def _session(address: str, folder: Path, **options: Any) -> Iterator[None]:
 
 def _start(address: str, folder: Path, options: dict[str, Any]) -> None:
     import ray
+    from ray._private.parameter import RayParams
 
+    # `ray.init` has no option for this port. With its fixed one, a second Ray takes no jobs.
+    RayParams.__init__ = partialmethod(RayParams.__init__, dashboard_agent_listen_port=0)  # type: ignore[assignment, method-assign]
     on_terminate = signal.getsignal(signal.SIGTERM)
     try:
         with local_mode.private_home() if address == "local" else nullcontext(), chdir(folder):

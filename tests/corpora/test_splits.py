@@ -37,11 +37,13 @@ def test_copies_of_a_dialogue_share_a_split():
     assert [len({d.turns for d in splits[name]}) for name in SPLITS] == [8, 1, 1]
 
 
-def test_names_that_differ_in_case_are_one_speaker():
+def test_names_that_differ_in_case_or_spacing_are_one_speaker():
     splits, _ = split(
-        Reading([Row("d", name, "hi", None, "") for name in ["asha", "Asha", "Asha", "ASHA"] * 9])
+        Reading(
+            [Row("d", name, "hi", None, "") for name in ["a\xa0b", "A B", "A B", "\uff21  B"] * 9]
+        )
     )
-    assert {turn.speaker for d in splits["train"] for turn in d.turns} == {"Asha"}
+    assert {turn.speaker for d in splits["train"] for turn in d.turns} == {"A B"}
 
 
 def test_an_example_holds_only_earlier_turns():

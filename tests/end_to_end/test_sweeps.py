@@ -1,4 +1,6 @@
 import json
+import socket
+from contextlib import ExitStack, suppress
 
 import pytest
 import torch
@@ -131,7 +133,10 @@ def test_a_submitted_search_stops_a_poor_trial_and_outlives_its_cluster(home, tm
     optim = {"max_steps": 60, "validate_every": 15}
     write_sweep(project, {"optim": optim, "search": search, "resources.concurrent": 1})
     user = {"HOME": str(tmp_path)}
-    with listening("cluster", env=user) as (_, url):
+    with socket.socket() as other_ray, ExitStack() as stack:
+        with suppress(OSError):
+            other_ray.bind(("127.0.0.1", 52365))  # Ray's usual port for jobs.
+        _, url = stack.enter_context(listening("cluster", env=user))
         words = ("job", "submit", "--address", url, "--working-dir", project)
         job = Command(*words, "--", "pa3", "sweep", "tiny.yaml", program="ray", env=user).finish()
     assert job.code == 0, job.out

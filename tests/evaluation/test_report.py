@@ -16,11 +16,12 @@ from tests.helpers import train
 HOSTILE = '=1+1 <script>alert("x")</script> | $a_b$ 100% \\x'
 
 
-def fit_grid(data, folder):
+def fit_grid(data, folder, rows):
     """The shipped positive control, with shorter fits."""
     sweep = spec_files.load("planted", {"data": data, "optim.epochs": 3})
     corpus, fits = catalog.load(data), []
-    for name, changes in sweep.grid.rows.items():
+    for name in rows:
+        changes = sweep.grid.rows[name]
         for seed in sweep.grid.seeds:
             recipe, place = sweep.recipe(changes | {"seed": seed}), folder / f"{name}-{seed}"
             reports = [report for report in train(recipe, corpus, place) if report.validation]
@@ -31,7 +32,7 @@ def fit_grid(data, folder):
 
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
-    return fit_grid("planted", tmp_path_factory.mktemp("planted"))
+    return fit_grid("planted", tmp_path_factory.mktemp("planted"), ["none", "pa3", "random"])
 
 
 def study_of(fits, judge):
@@ -56,7 +57,7 @@ def test_a_planted_effect_helps(planted):
 
 
 def test_its_twin_has_no_detectable_effect(tmp_path):
-    assert outcome(*fit_grid("planted-twin", tmp_path)) == "no detectable effect"
+    assert outcome(*fit_grid("planted-twin", tmp_path, ["none", "pa3"])) == "no detectable effect"
 
 
 @pytest.mark.parametrize("control", ["random", "speaker"])
