@@ -25,6 +25,7 @@ _WORKER_SETTINGS = {
     # Keeping freed memory saves a page fault for every page of every large tensor.
     "MALLOC_MMAP_MAX_": "0",
     "MALLOC_TRIM_THRESHOLD_": str(2**32),
+    "MALLOC_ARENA_MAX": "1",  # Only the main arena keeps it, and Ray trains in another thread.
 }
 _RUNTIME = {
     "env_vars": _WORKER_SETTINGS,
