@@ -51,6 +51,13 @@ def load(source: str) -> Corpus:
     return Corpus(name, splits, method, reading.dropped, reading.traits, public, reading.repliers)
 
 
+def load_again(place: str) -> Corpus:
+    """From where an earlier fit found it."""
+    if place not in CORPORA and not Path(place).exists():
+        raise Pa3Error(f"the training data is no longer at {place}; say where it is with --data")
+    return load(place)
+
+
 def load_for_training(source: str) -> Corpus:
     corpus = load(source)
     for name in SPLITS:

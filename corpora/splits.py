@@ -2,14 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 from random import Random
-from typing import TypeVar
 
 from corpora.dialogue import SPLITS, Dialogue, Split, Turn, person
 from corpora.reading import Reading, Row
 
-T = TypeVar("T")
+_HELD_OUT: tuple[Split, ...] = ("test", "validation")
 _HELD_OUT_SHARE = 0.1
+_TOO_SHORT_TO_CUT = 19
 
 
 def split(reading: Reading) -> tuple[dict[Split, list[Dialogue]], str]:
@@ -19,8 +20,8 @@ def split(reading: Reading) -> tuple[dict[Split, list[Dialogue]], str]:
     if rows[0].split:
         given = {row.dialogue: row.split for row in rows}
         return {s: [d for d in dialogues if given[d.id] == s] for s in SPLITS}, reading.split_method
-    if len({dialogue.turns for dialogue in dialogues if len(dialogue.turns) > 1}) >= len(SPLITS):
-        return _by_dialogue(dialogues), "by dialogue"
+    if whole := _by_dialogue(dialogues):
+        return whole, "by dialogue"
     return _by_stretch(dialogues), "into consecutive stretches"
 
 
@@ -40,33 +41,33 @@ def _dialogue(name: str, turns: Sequence[Turn], labels: Sequence[str]) -> Dialog
     return Dialogue(name, tuple(turns), tuple(labels) if any(labels) else ())
 
 
-def _by_dialogue(dialogues: list[Dialogue]) -> dict[Split, list[Dialogue]]:
-    """Hold out whole dialogues. Exact copies stay together, so none is tested on itself."""
+def _by_dialogue(dialogues: list[Dialogue]) -> dict[Split, list[Dialogue]] | None:
+    """Hold out whole dialogues, if some come near the right share. Exact copies stay together."""
     distinct = list(dict.fromkeys(d.turns for d in dialogues if len(d.turns) > 1))
     Random(0).shuffle(distinct)
-    chosen = {turns: name for name, part in _cut(distinct, least=1).items() for turns in part}
+    wanted = sum(map(len, distinct)) * _HELD_OUT_SHARE
+    spare = [turns for turns in distinct if len(turns) <= max(2 * wanted, _TOO_SHORT_TO_CUT)]
+    chosen: dict[tuple[Turn, ...], Split] = {}
+    for name in _HELD_OUT:
+        size = 0
+        while spare and (not size or size + len(spare[-1]) / 2 <= wanted):
+            size += len(spare[-1])
+            chosen[spare.pop()] = name
+        if not size or (size < wanted / 2 and wanted > _TOO_SHORT_TO_CUT):
+            return None
+    if len(chosen) == len(distinct):
+        return None
     return {s: [d for d in dialogues if chosen.get(d.turns, "train") == s] for s in SPLITS}
 
 
 def _by_stretch(dialogues: list[Dialogue]) -> dict[Split, list[Dialogue]]:
-    """Hold out the last turns. No context reaches across a cut."""
-    stretches = _cut(range(sum(len(dialogue.turns) for dialogue in dialogues)), least=2)
+    """Hold out the last turns of each dialogue. No context reaches across a cut."""
     splits: dict[Split, list[Dialogue]] = {name: [] for name in SPLITS}
-    first = 0
     for dialogue in dialogues:
-        for name, stretch in stretches.items():
-            if stretch:
-                part = slice(max(0, stretch[0] - first), max(0, stretch[-1] + 1 - first))
-                if turns := dialogue.turns[part]:
-                    splits[name].append(_dialogue(dialogue.id, turns, dialogue.labels[part]))
-        first += len(dialogue.turns)
+        size = len(dialogue.turns)
+        held = max(2, round(size * _HELD_OUT_SHARE)) if size >= 2 * len(SPLITS) else 0
+        cuts = pairwise((0, size - 2 * held, size - held, size))
+        for name, part in zip(SPLITS, starmap(slice, cuts), strict=True):
+            if turns := dialogue.turns[part]:
+                splits[name].append(_dialogue(dialogue.id, turns, dialogue.labels[part]))
     return splits
-
-
-def _cut(items: Sequence[T], least: int) -> dict[Split, Sequence[T]]:
-    held = max(least, round(len(items) * _HELD_OUT_SHARE))
-    return {
-        "train": items[: -2 * held],
-        "validation": items[-2 * held : -held],
-        "test": items[-held:],
-    }

@@ -1,5 +1,6 @@
 """Intervals for a paired difference that varies with both the seed and the dialogue."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,10 +32,13 @@ class Difference(NamedTuple):
 
 def clusters(examples: Sequence[Example]) -> list[int]:
     """Replies of one dialogue are not independent. A few long dialogues are cut into stretches."""
-    few = len({example.dialogue for example in examples}) < _FEW_DIALOGUES
-    keys = [(example.dialogue, few and i // _STRETCH) for i, example in enumerate(examples)]
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    return [numbers[key] for key in keys]
+    sizes = Counter(example.dialogue for example in examples)
+    few = _effective_count(np.array(list(sizes.values()))) < _FEW_DIALOGUES
+    numbers: list[int] = []
+    for size in sizes.values():
+        first, parts = numbers[-1] + 1 if numbers else 0, max(1, few * round(size / _STRETCH))
+        numbers += [first + index * parts // size for index in range(size)]
+    return numbers
 
 
 def paired(
@@ -48,31 +52,34 @@ def paired(
     cluster = np.asarray(cluster)
     sums = np.array([np.bincount(cluster, row) for row in np.asarray(differences, dtype=float)])
     sizes = np.bincount(cluster, np.asarray(weights, dtype=float))
-    seeds, dialogues = sums.shape
-    mean = float(sums.mean() / sizes.mean())
-    if dialogues < 2:
+    seeds, mean = len(sums), float(sums.mean() / sizes.mean())
+    if _effective_count(sizes) < 2:
         return Difference(mean, np.inf, np.inf, seeds)
-    parts = _variances((sums - mean * sizes) / sizes.mean())
+    parts = _variances((sums - mean * sizes) / sizes.mean(), sizes)
     margin = _reach(parts, 1 - LEVEL / 2 / comparisons)
     return Difference(mean, margin, margin + _reach(parts, POWER), seeds)
 
 
-def _variances(cells: np.ndarray) -> dict[str, tuple[float, int]]:
-    """What each source adds to the mean of a [seeds, dialogues] table, with its freedom."""
+def _effective_count(sizes: np.ndarray) -> float:
+    """How many clusters of equal size would hold as much evidence (Kish)."""
+    return float(sizes.sum() ** 2 / np.square(sizes).sum())
+
+
+def _variances(cells: np.ndarray, sizes: np.ndarray) -> list[tuple[float, float]]:
+    """What seeds and dialogues add to the mean of a table of residuals, with their freedom."""
     seeds, dialogues = cells.shape
-    by_dialogue = cells.mean(0).var(ddof=1) / dialogues
+    # A large dialogue pulls the mean towards itself, which shrinks its own residual.
+    by_dialogue = (np.square(cells.mean(0)) / (1 - sizes / sizes.sum())).sum() / dialogues**2
+    freedom = max(1, _effective_count(np.square(sizes)) - 1)  # Variance grows with size squared.
     if seeds == 1:
-        return {"dialogues": (by_dialogue, dialogues - 1)}
+        return [(by_dialogue, freedom)]
     # Noise in single cells shows in both margins, and must count once.
     residuals = cells - cells.mean(0) - cells.mean(1, keepdims=True) + cells.mean()
     noise = np.square(residuals).sum() / ((seeds - 1) * (dialogues - 1) * cells.size)
-    return {
-        "seeds": (cells.mean(1).var(ddof=1) / seeds, seeds - 1),
-        "dialogues": (max(0, by_dialogue - noise), dialogues - 1),
-    }
+    return [(cells.mean(1).var(ddof=1) / seeds, seeds - 1), (max(0, by_dialogue - noise), freedom)]
 
 
-def _reach(parts: dict[str, tuple[float, int]], quantile: float) -> float:
+def _reach(parts: list[tuple[float, float]], quantile: float) -> float:
     """Cochran and Cox's weighted t. With three seeds, Satterthwaite's would cry wolf."""
-    weighted = sum(t.ppf(quantile, freedom) * variance for variance, freedom in parts.values())
-    return float(weighted and weighted / np.sqrt(sum(v for v, _ in parts.values())))
+    weighted = sum(t.ppf(quantile, freedom) * variance for variance, freedom in parts)
+    return float(weighted and weighted / np.sqrt(sum(variance for variance, _ in parts)))

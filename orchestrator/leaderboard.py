@@ -30,7 +30,7 @@ def summarise(
         "trials": [
             {
                 **trial.model_dump(include={"number", "name", "changes", "status", "error"}),
-                "role": sweep.recipe(trial.changes).role,
+                "role": None if trial.error else sweep.recipe(trial.changes).role,
                 "bits_per_byte": trial.score,
                 "epochs": trial.reports[-1].epoch if trial.reports else 0,
                 "trait_usage": trial.best.trait_usage if trial.best else {},

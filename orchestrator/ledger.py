@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from corpora.errors import Pa3Error
 from corpora.home import home
@@ -17,6 +17,7 @@ from models.training.report import BUNDLE_FOLDER, Report, Validation
 from orchestrator.spec import Sweep
 
 FORMAT = 1
+R = TypeVar("R", bound=BaseModel)
 Status = Literal["running", "finished", "stopped", "failed"]
 
 
@@ -55,9 +56,10 @@ class Trial(BaseModel):
 class Ledger:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.record = SweepRecord.model_validate_json((folder / "sweep.json").read_bytes())
-        files = folder.glob("trials/*/trial.json")
-        trials = (Trial.model_validate_json(file.read_bytes()) for file in files)
+        self.record = _read(folder / "sweep.json", SweepRecord)
+        if self.record.format > FORMAT:
+            raise Pa3Error(f"{folder} has format {self.record.format}; upgrade pa3 to open it")
+        trials = (_read(file, Trial) for file in folder.glob("trials/*/trial.json"))
         self.trials = sorted(trials, key=lambda trial: trial.number)
 
     @property
@@ -127,7 +129,7 @@ def open_ledger(sweep: Sweep, data_fingerprint: str, fresh: bool) -> Iterator[Le
 
 def _unfinished(root: Path, wanted: SweepRecord) -> Path | None:
     for file in sorted(root.glob(f"{wanted.sweep['name']}-*/sweep.json"), reverse=True):
-        record = SweepRecord.model_validate_json(file.read_bytes())
+        record = _read(file, SweepRecord)
         if not record.ended and _identity(record) == _identity(wanted):
             return file.parent
     return None
@@ -145,6 +147,13 @@ def _create(root: Path, record: SweepRecord) -> Path:
     folder = next(root / name for name in names if not (root / name).exists())
     _write(folder / "sweep.json", record)
     return folder
+
+
+def _read(path: Path, kind: type[R]) -> R:
+    try:
+        return kind.model_validate_json(path.read_bytes())
+    except ValidationError:
+        raise Pa3Error(f"{path} is damaged; restore it, or delete that sweep's folder") from None
 
 
 def _write(path: Path, record: BaseModel) -> None:

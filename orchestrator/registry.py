@@ -100,7 +100,9 @@ def _model_for(client: "MlflowClient", corpus: Corpus) -> Any:
 
 def _files(client: "MlflowClient", version: Any) -> Path:
     source = urlsplit(version.source)
-    if source.scheme == "file" and (local := Path(url2pathname(source.path))).is_dir():
+    if source.scheme == "file":
+        if not (local := Path(url2pathname(source.path))).is_dir():
+            raise Pa3Error(f"{local} is gone; if it has moved, give the bundle's new folder")
         return local
     cached = home() / "downloads" / version.run_id
     if not cached.exists():

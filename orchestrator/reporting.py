@@ -22,7 +22,11 @@ from orchestrator.spec import Sweep
 
 
 def report(
-    names: Sequence[str], split: Split | None, metrics: Sequence[str], watch: Callable[[Fit], None]
+    names: Sequence[str],
+    data: str | None,
+    split: Split | None,
+    metrics: Sequence[str],
+    watch: Callable[[Fit], None],
 ) -> dict[str, Any]:
     """Report on the trials that have ended. The page goes to the first sweep's folder and run."""
     ledgers = [Ledger(_find(name)) for name in names]
@@ -34,11 +38,14 @@ def report(
         for found, sweep in zip(each, sweeps, strict=True)
         for fit in (_finalists(found) if sweep.search else found)
     ]
-    corpus = _corpus(sweeps[0].data, ledgers)
+    corpus = catalog.load(data) if data else catalog.load_again(sweeps[0].data)
+    _check_same_data(corpus, ledgers)
     # A search is still choosing between models, so it leaves the test data alone.
     split = split or ("validation" if any(sweep.search for sweep in sweeps) else "test")
     study = Study(scored, Judge(corpus, split, metrics), watch)
     verdict, title = decide(study), ", ".join(ledger.folder.name for ledger in ledgers)
+    if missing := sum(sweep.trial_count for sweep in sweeps) - len(fits):
+        title += f", without {missing} failed or unfinished trial(s)"
     folder = ledgers[0].folder / "report"
     shutil.rmtree(folder, ignore_errors=True)
     path = page.write(study, verdict, fits, title, folder, replies=True)
@@ -50,6 +57,8 @@ def report(
     return {
         "verdict": verdict.headline,
         "findings": [finding._asdict() for finding in verdict.findings],
+        "sweeps": title,
+        "data": corpus.name,
         "split": split,
         "rows": {row.name: {k: row.mean(k) for k in ("text", "named")} for row in study.rows},
         "scorers": study.judge.settings,
@@ -97,13 +106,10 @@ def _finalists(fits: list[Fit]) -> list[Fit]:
     return sorted(best.values(), key=lambda fit: fit.validation)
 
 
-def _corpus(data: str, ledgers: list[Ledger]) -> Corpus:
-    if len({ledger.record.data_fingerprint for ledger in ledgers}) > 1:
-        raise Pa3Error("these sweeps ran on different data, so they cannot share a report")
-    corpus = catalog.load(data)
-    if corpus.fingerprint() != ledgers[0].record.data_fingerprint:
-        raise Pa3Error(f"{data} has changed since the sweep, so its splits are no longer the same")
-    return corpus
+def _check_same_data(corpus: Corpus, ledgers: list[Ledger]) -> None:
+    for ledger in ledgers:
+        if ledger.record.data_fingerprint != corpus.fingerprint():
+            raise Pa3Error(f"{ledger.folder.name} ran on other data than {corpus.name} now holds")
 
 
 def _log(ledger: Ledger, folder: Path) -> None:

@@ -1,5 +1,6 @@
 """A sweep: a recipe, what to vary in it, and what to run it on."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
@@ -39,6 +40,15 @@ class Dimension(Settings):
     def extremes(self) -> list[Value]:
         return list(self.choice or self.uniform or self.log or self.integer or ())
 
+    @property
+    def probes(self) -> list[Value]:
+        """The extremes, and a value just inside a range."""
+        if self.integer:
+            return [*self.integer, min(self.integer[0] + 1, self.integer[1])]
+        if bounds := self.uniform or self.log:
+            return [*bounds, bounds[0] + (bounds[1] - bounds[0]) / math.pi]
+        return self.extremes
+
     def holds(self, value: Any) -> bool:
         if self.choice:
             return value in self.choice
@@ -63,6 +73,12 @@ class Search(Settings):
 class Grid(Settings):
     rows: dict[Name, Changes] = Field(min_length=1)
     seeds: list[Seed] = Field([0, 1, 2], min_length=1)
+
+    @model_validator(mode="after")
+    def _distinct_seeds(self) -> Self:
+        if len(set(self.seeds)) < len(self.seeds):
+            raise ValueError("a seed is repeated")
+        return self
 
 
 class Resources(Settings):
@@ -103,12 +119,12 @@ class Sweep(Recipe):
         return validate(Recipe, self.settings(changes))
 
     def variants(self) -> Iterator[Recipe]:
-        """Each grid row, and each searched setting at its extremes."""
+        """Each grid row, and each searched setting at a few values."""
         yield self.recipe({})
         for row in self.grid.rows.values() if self.grid else ():
             yield self.recipe(row)
         for key, dimension in self.search.space.items() if self.search else ():
-            for value in dimension.extremes:
+            for value in dimension.probes:
                 yield self.recipe({key: value})
             for other, values in dimension.when.items():
                 yield from (self.recipe({other: value}) for value in values)

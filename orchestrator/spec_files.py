@@ -57,11 +57,17 @@ def _read(path: Path, seen: tuple[Path, ...]) -> dict[str, Any]:
         raise Pa3Error(f"{path} is not a recipe: it should be a mapping of settings")
     base = {}
     if parent := fields.pop("extends", None):
-        base = _read(_find(str(parent), path.parent), (*seen, path))
-        if "search" in fields or "grid" in fields:
-            base |= {"search": None, "grid": None}
+        base = _inherited(_read(_find(str(parent), path.parent), (*seen, path)), merge({}, fields))
     name = re.sub(r"\W+", "-", path.stem).strip("-")[:80] or "recipe"
     return merge(base | {"name": name}, _with_absolute_paths(fields, path.parent))
+
+
+def _inherited(base: dict[str, Any], child: Mapping[str, Any]) -> dict[str, Any]:
+    """A child's rows or space replace the parent's search or grid. All else is merged."""
+    for kind, heart in (("search", "space"), ("grid", "rows")):
+        if isinstance(child.get(kind), dict) and heart in child[kind]:
+            return base | {"search": None, "grid": None}
+    return base
 
 
 def _with_absolute_paths(changes: Mapping[str, Any], folder: Path) -> dict[str, Any]:

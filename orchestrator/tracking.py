@@ -2,9 +2,11 @@
 
 import re
 import time
+from contextlib import suppress
 from typing import Any
 
 from corpora.dialogue import Corpus
+from corpora.errors import Pa3Error
 from models.recipe import Network, Recipe
 from models.training.report import Report
 from orchestrator import store
@@ -44,9 +46,10 @@ class Tracker:
         self.ledger.save_trial(trial)
         self.client.set_tag(trial.run_id, "outcome", "running")
         if trial.run_id != known:
-            settings = _relevant(self.sweep.recipe(trial.changes))
-            params = [Param(key, str(value)) for key, value in settings.items()]
-            self.client.log_batch(trial.run_id, params=params)
+            with suppress(Pa3Error):  # Settings that clash fail the trial, and not the sweep.
+                settings = _relevant(self.sweep.recipe(trial.changes))
+                params = [Param(key, str(value)) for key, value in settings.items()]
+                self.client.log_batch(trial.run_id, params=params)
 
     def report(self, trial: Trial, report: Report) -> None:
         from mlflow.entities import Metric

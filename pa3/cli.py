@@ -133,6 +133,7 @@ def evaluate(
 @app.command()
 def report(
     sweeps: Annotated[list[str], Argument(help="Sweeps by name, or a recipe for its newest.")],
+    data: Annotated[str | None, Option(help="Where the sweep's data is, if it has moved.")] = None,
     split: Annotated[
         HeldOut | None, Option(help="By default test; validation for a search.")
     ] = None,
@@ -147,6 +148,7 @@ def report(
     out = out and export.check_destination(out)
     result = reporting.report(
         sweeps,
+        data,
         split.value if split else None,
         _names(metrics),
         lambda fit: console.note(f"Scoring {fit.row}, seed {fit.recipe.seed}"),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.request import Request
 
+from corpora.errors import Pa3Error
 from orchestrator import cluster, ports, registry, spec_files, sweeping
 from pa3 import running, views
 from pa3.console import note, say, say_json
@@ -21,6 +22,8 @@ _REQUEST: dict[str, Any] = {
 
 def run(overrides: dict[str, Any], as_json: bool) -> None:
     spec = spec_files.load("demo", overrides)
+    if spec.recipe({}).role != "model":
+        raise Pa3Error("the demo serves a champion, which a control or an oracle cannot be")
     corpus = sweeping.prepare(spec)
     note(f"Sweeping {spec.trial_count} tiny models on five flatmates' Hinglish chats.")
     with cluster.connected():

@@ -79,7 +79,7 @@ def evaluation(result: dict[str, Any]) -> None:
 
 
 def report(result: dict[str, Any]) -> None:
-    say(f"{result['verdict']}\n")
+    say("{sweeps}, on the {split} split of {data}\n\n{verdict}\n".format(**result))
     for finding in result["findings"]:
         say("  {row}: {outcome}. {reason}".format(**finding))
     say(f"\nReport: {result['report']}")

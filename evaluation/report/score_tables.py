@@ -57,7 +57,7 @@ def text_only(study: Study) -> Table:
 
 
 def named(study: Study) -> Table:
-    published = dict(paper.TABLE_3) if study.judge.corpus.name == "masac" else {}
+    published = dict(paper.TABLE_3) if study.on_papers_data else {}
     lines: list[Line] = []
     for row in study.rows:
         lines.append((row.title, len(row.fits), row.mean("named")))
@@ -69,7 +69,7 @@ def named(study: Study) -> Table:
         "The model also predicts who speaks, and “Name: text” is scored. The floor names the "
         "speaker before last and says nothing."
     )
-    if study.judge.corpus.name == "masac":
+    if study.on_papers_data:
         note += " The paper's Table 3 probably scores names too. It does not name its scorers."
     return _scores("named", "Named", note, lines)
 

@@ -31,6 +31,10 @@ class Row:
         return self.results[min(self.results)]
 
     @property
+    def validation(self) -> float:
+        return fmean(fit.validation for fit in self.fits.values())
+
+    @property
     def title(self) -> str:
         return self.name if self.recipe.role == "model" else f"{self.name} ({self.recipe.role})"
 
@@ -47,22 +51,25 @@ class Study:
                 watch(fit)
                 row.results[seed] = fit.results(judge)
         self.tested = [r for r in self.rows if r.recipe.uses_trait and r.recipe.role != "control"]
+        self.on_papers_data = judge.corpus.public and judge.corpus.name == "masac"
         self._clusters = clusters(judge.examples)
 
     def rival(self, row: Row, kind: str) -> Row | None:
-        """The best row, on validation data, that is this one without its trait or as a control."""
+        """This row without its trait, or as a control. Of several, the best replicated."""
         if kind == SWAPPED:
             return row if any(results.swapped_bits for results in row.results.values()) else None
 
         def matches(other: Recipe) -> bool:
-            if (other.backbone, other.context) != (row.recipe.backbone, row.recipe.context):
+            if _budget(other) != _budget(row.recipe):
                 return False
             if kind == PLAIN:
                 return not other.uses_trait
             return other.fusion == row.recipe.fusion and other.personality.source == kind
 
         found = [o for o in self.rows if matches(o.recipe) and o.fits.keys() & row.fits.keys()]
-        return min(found, key=lambda o: fmean(f.validation for f in o.fits.values()), default=None)
+        return max(
+            found, key=lambda o: (len(o.fits.keys() & row.fits), -o.validation), default=None
+        )
 
     def difference(self, row: Row, kind: str, measure: Measure) -> Difference | None:
         """The row minus its rival, corrected for all the tested rows that have such a rival."""
@@ -83,6 +90,13 @@ class Study:
             return results.swapped_bits if swapped else results.bits
         replies = results.swapped_replies if swapped else results.replies
         return rouge1_each(replies, self.judge.references) if replies else []
+
+
+def _budget(recipe: Recipe) -> object:
+    """What rivals must share. Each may have its own learning rate."""
+    optim = recipe.optim
+    steps = (optim.epochs, optim.max_steps, optim.batch_size * optim.accumulate)
+    return recipe.backbone, recipe.context, steps
 
 
 def _rows(fits: Iterable[Fit]) -> list[Row]:

@@ -30,11 +30,7 @@ def traits_by_speaker(study: Study) -> Iterator[Table]:
         table = Table(
             f"traits-{number}", title, note, header, rows, dict.fromkeys(header, 0), labels
         )
-        yield (
-            _beside_the_paper(table, chosen, speakers)
-            if study.judge.corpus.name == "masac"
-            else table
-        )
+        yield (_beside_the_paper(table, chosen, speakers) if study.on_papers_data else table)
 
 
 def _beside_the_paper(table: Table, chosen: Sequence[str], speakers: Sequence[str]) -> Table:

@@ -31,6 +31,27 @@ def test_one_long_chat_is_cut_into_consecutive_stretches():
     assert spans == [("0", "79"), ("80", "89"), ("90", "99")]
 
 
+@pytest.mark.parametrize(
+    "lengths", [(40, 900, 900), (3000, 30, 30, 30), (500,) * 4, (100, 300) * 20]
+)
+def test_training_gets_most_of_the_turns_however_they_are_grouped(lengths):
+    rows = [Row(str(d), "A", f"{d}/{t}", None, "") for d, n in enumerate(lengths) for t in range(n)]
+    splits, _ = split(Reading(rows))
+    shares = [sum(len(d.turns) for d in splits[name]) / len(rows) for name in SPLITS]
+    assert shares == pytest.approx([0.8, 0.1, 0.1], abs=0.03)
+
+
+def test_a_chat_beside_its_copy_is_not_tested_on_itself():
+    splits, _ = split(Reading([Row(d, "A", str(n), None, "") for d in "ab" for n in range(100)]))
+    train, validation, test = ({t for d in splits[name] for t in d.turns} for name in SPLITS)
+    assert (len(train), len(validation), len(test), len(train | validation | test)) == (
+        80,
+        10,
+        10,
+        100,
+    )
+
+
 def test_copies_of_a_dialogue_share_a_split():
     rows = [Row(str(d), "A", f"{d % 10}/{t}", None, "") for d in range(50) for t in range(2)]
     splits, _ = split(Reading(rows))

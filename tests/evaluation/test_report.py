@@ -60,7 +60,7 @@ def test_its_twin_has_no_detectable_effect(tmp_path):
     assert outcome(*fit_grid("planted-twin", tmp_path, ["none", "pa3"])) == "no detectable effect"
 
 
-@pytest.mark.parametrize("control", ["random", "speaker"])
+@pytest.mark.parametrize("control", ["constant", "random", "speaker"])
 def test_a_gain_that_a_control_also_gets_is_not_a_personality_effect(planted, control):
     fits, judge = planted
     copies = [relabelled(fit, "copy", {"personality.source": control}) for fit in fits[3:6]]

@@ -8,6 +8,7 @@ from corpora.dialogue import Example, Turn
 from models import bundle
 from models.decoding import generate
 from models.recipe import Decoding
+from models.vocabulary import Vocabulary
 from tests.helpers import active_model
 
 
@@ -31,6 +32,10 @@ def test_any_text_survives_the_tokeniser_as_text(vocabulary, text):
     (ids,) = vocabulary.encode([text])
     assert vocabulary.decode(ids) == text.strip()
     assert not {vocabulary.end, *vocabulary.unspeakable} & set(ids)
+
+
+def test_a_hindi_word_can_become_one_token():
+    assert len(Vocabulary.learn(["आज बारिश होगी"] * 5, 400).encode(["बारिश होगी"])[0]) == 2
 
 
 def test_a_long_context_keeps_the_speaker_and_the_newest_words(vocabulary):

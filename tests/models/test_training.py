@@ -100,7 +100,8 @@ def test_a_checkpoint_or_bundle_of_another_fit_is_not_overwritten(sample, tmp_pa
     next(fit(recipe, sample, tmp_path, CPU))
     with pytest.raises(Pa3Error, match="another recipe"):
         train(tiny_recipe({"seed": 1}), sample, tmp_path)
-    train(recipe, sample, tmp_path)
+    resumed = train(recipe.model_copy(update={"data": "/moved/chat.csv"}), sample, tmp_path)
+    assert [report.step for report in resumed] == [4]
     with pytest.raises(Pa3Error, match="holds a bundle"):
         train(recipe, sample, tmp_path)
 

@@ -16,6 +16,19 @@ def test_each_shipped_recipe_is_a_sweep_and_a_single_fit(name):
     assert load(name, single=True).trial_count == 1
 
 
+def test_a_child_file_can_change_the_seeds_alone(tmp_path):
+    (tmp_path / "more.yaml").write_text("extends: masac-fusions\ngrid: {seeds: [5]}")
+    assert spec_files.load(str(tmp_path / "more.yaml"), {}).trial_count == 3
+
+
+@pytest.mark.parametrize(
+    "space", [{"backbone.width": {"integer": [64, 128]}}, {"optim.batch_size": {"log": [8, 64]}}]
+)
+def test_a_range_with_valid_ends_alone_is_refused(space):
+    with pytest.raises(Pa3Error, match="in the search space"):
+        spec_files.load("demo", {"search": {"space": space}})
+
+
 def test_overrides_are_typed_and_leave_the_rest():
     sweep = load("demo", "optim.lr=3e-4", "fusion.kind=none", "fusion.layer=null", single=True)
     assert (sweep.optim.lr, sweep.optim.epochs, sweep.uses_trait) == (3e-4, 4, False)
