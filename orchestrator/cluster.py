@@ -22,10 +22,8 @@ from orchestrator.processes import ending_descendants
 _WORKER_SETTINGS = {
     # A worker waits until its report is fetched, by default for up to two seconds.
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.25",
-    # Keeping freed memory saves a page fault for every page of every large tensor.
-    "MALLOC_MMAP_MAX_": "0",
-    "MALLOC_TRIM_THRESHOLD_": str(2**32),
-    "MALLOC_ARENA_MAX": "1",  # Only the main arena keeps it, and Ray trains in another thread.
+    # Huge pages save PyTorch a page fault for every 4 kB of every large tensor.
+    "THP_MEM_ALLOC_ENABLE": "1",
 }
 _RUNTIME = {
     "env_vars": _WORKER_SETTINGS,
