@@ -23,16 +23,20 @@ from models.recipe import Recipe
 class Results(BaseModel):
     """Lists have an entry for each held-out reply, or are empty where they do not apply."""
 
-    method: dict[str, str]
+    version: str
     sizes: list[int]
     bits: list[float]
     traits: list[str]
     replies: list[str]
     swapped_bits: list[float]
     swapped_replies: list[str]
-    text: Scores
-    named: Scores
+    named_lines: tuple[list[str], list[str]]
+    """The predicted speakers, and their replies."""
     gates: dict[str, float]
+
+    scorers: dict[str, str] | None = None
+    text: Scores = {}
+    named: Scores = {}
 
 
 class Fit(NamedTuple):
@@ -48,32 +52,38 @@ class Fit(NamedTuple):
 
     def results(self, judge: Judge) -> Results:
         kept = self.bundle.with_name(f"{judge.split}.json")
-        method = judge.settings | {"pa3": version("pa3")}
-        with suppress(FileNotFoundError, ValidationError):
-            if (results := Results.model_validate_json(kept.read_bytes())).method == method:
-                return results
-        results = _measure(bundle.load(self.bundle), judge, method)
-        kept.write_text(results.model_dump_json(), encoding="utf-8")
+        results = _read(kept) or _run(bundle.load(self.bundle), judge)
+        if results.scorers != judge.settings:
+            contexts = judge.corpus.examples(judge.split, self.recipe.context.turns)
+            results.text = {"bits_per_byte": sum(results.bits) / sum(results.sizes)}
+            results.text |= judge.text(results.replies, contexts)
+            results.named, results.scorers = judge.named(*results.named_lines), judge.settings
+            kept.write_text(results.model_dump_json(), encoding="utf-8")
         return results
 
 
-def _measure(model: Model, judge: Judge, method: dict[str, str]) -> Results:
+def _read(kept: Path) -> Results | None:
+    with suppress(FileNotFoundError, ValidationError):
+        if (results := Results.model_validate_json(kept.read_bytes())).version == version("pa3"):
+            return results
+    return None
+
+
+def _run(model: Model, judge: Judge) -> Results:
     recipe = model.card.recipe
     outputs = Outputs(model, judge.corpus, judge.split, recipe.seed)
     with _listening_to_gates(model) as gates:
         bits = outputs.bits(outputs.items)
     swapped = [] if recipe.role == "control" else outputs.swapped
     return Results(
-        method=method,
+        version=version("pa3"),
         sizes=outputs.sizes,
         bits=bits,
         traits=outputs.traits,
         replies=outputs.replies,
         swapped_bits=outputs.bits(swapped),
         swapped_replies=outputs.write(swapped),
-        text={"bits_per_byte": sum(bits) / sum(outputs.sizes)}
-        | judge.text(outputs.replies, outputs.examples),
-        named=judge.named(*outputs.named),
+        named_lines=outputs.named,
         gates={name: torch.cat(heard).mean().item() for name, heard in gates.items()},
     )
 

@@ -1,4 +1,5 @@
 import csv
+import shutil
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -83,6 +84,15 @@ def test_a_worse_row_hurts(planted):
 def test_one_seed_or_no_plain_row_decides_nothing(planted):
     fits, judge = planted
     assert outcome(fits[::3], judge) == outcome(fits[3:], judge) == "undecided"
+
+
+def test_other_metrics_reuse_the_replies(planted, tmp_path):
+    (fit, *_), judge = planted
+    before = fit.results(judge)
+    shutil.copy(fit.bundle.with_name("test.json"), tmp_path)
+    without_model = fit._replace(bundle=tmp_path / "bundle")
+    after = without_model.results(Judge(judge.corpus, "test", ["chrf", "rouge"]))
+    assert after.text == before.text | {"chrf": after.text["chrf"]}
 
 
 class Parsed(HTMLParser):
