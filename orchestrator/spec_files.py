@@ -75,12 +75,21 @@ def _with_absolute_paths(changes: Mapping[str, Any], folder: Path) -> dict[str, 
     fields = merge({}, changes)
     if isinstance(fields.get("data"), str):
         fields["data"] = catalog.locate(fields["data"], folder)
-    for key, value in flatten(fields).items():
-        if key.endswith(".pretrained") and isinstance(value, str):
-            path = folder / Path(value).expanduser()
-            if path.is_dir():
-                fields = merge(fields, {key: str(path.resolve())})
-    return fields
+    return _locate_models(fields, folder)
+
+
+def _locate_models(value: Any, folder: Path, key: str = "") -> Any:
+    """A pretrained model's folder may stand in a recipe, a grid's row or a search's choices."""
+    if isinstance(value, dict):
+        return {
+            k: _locate_models(v, folder, key if k == "choice" else str(k)) for k, v in value.items()
+        }
+    if isinstance(value, list):
+        return [_locate_models(item, folder, key) for item in value]
+    if isinstance(value, str) and key.rpartition(".")[2] == "pretrained":
+        path = folder / Path(value).expanduser()
+        return str(path.resolve()) if path.is_dir() else value
+    return value
 
 
 def _pin(sweep: Sweep, keys: set[str]) -> Sweep:

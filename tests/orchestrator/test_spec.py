@@ -48,6 +48,21 @@ def test_a_file_extends_another_and_finds_its_data_beside_it(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "backbone: {pretrained: mine}",
+        "grid: {rows: {a: {backbone.pretrained: mine}}}",
+        "search: {space: {backbone.pretrained: {choice: [mine]}}}",
+    ],
+)
+def test_a_model_folder_is_found_beside_the_file(tmp_path, text):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "s.yaml").write_text(text)
+    *_, last = load(tmp_path / "s.yaml").variants()
+    assert last.backbone.pretrained == str(tmp_path / "mine")
+
+
+@pytest.mark.parametrize(
     ("words", "cause"),
     [
         ("demo optim.lrr=1", "unknown key 'optim.lrr'; did you mean 'lr'"),
