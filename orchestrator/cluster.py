@@ -22,10 +22,6 @@ from orchestrator.processes import ending_descendants
 _WORKER_SETTINGS = {
     # A worker waits until its report is fetched, by default for up to two seconds.
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.25",
-    # Huge pages save PyTorch a page fault for every 4 kB of every large tensor.
-    "THP_MEM_ALLOC_ENABLE": "1",
-    # Tensors of ever-changing sizes would fragment the heap, to twice what a fit needs.
-    "MALLOC_MMAP_THRESHOLD_": str(2**21),
 }
 _RUNTIME = {
     "env_vars": _WORKER_SETTINGS,
