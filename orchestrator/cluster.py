@@ -22,6 +22,7 @@ from orchestrator.processes import ending_descendants
 _WORKER_SETTINGS = {
     # A worker waits until its report is fetched, by default for up to two seconds.
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.25",
+    "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0",  # A process for each trial, which no fit asks.
 }
 _RUNTIME = {
     "env_vars": _WORKER_SETTINGS,

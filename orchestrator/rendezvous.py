@@ -1,20 +1,32 @@
-"""How a trial's workers find each other when they share a machine: through a file.
-
-PyTorch's usual meeting point listens on every interface, and asks DNS for its own name.
-"""
+"""How a trial's workers find each other. Only they import PyTorch, which takes seconds."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import ray
 from ray import train
-from ray.train.backend import Backend
-from ray.train.torch import TorchConfig
-from torch import distributed
+from ray.train.backend import Backend, BackendConfig
+
+from orchestrator.placement import Placement
+
+
+def choose(placement: Placement, file: Path) -> BackendConfig:
+    # NCCL refuses two workers on one GPU.
+    backend = "nccl" if placement.gpus >= 1 else "gloo"
+    if placement.workers == 1 or sum(node["Alive"] for node in ray.nodes()) == 1:
+        return _OneMachine(backend, str(file))
+    from ray.train.torch import TorchConfig
+
+    return TorchConfig(backend=backend)
 
 
 @dataclass
-class OneMachineConfig(TorchConfig):
-    file: str = ""
+class _OneMachine(BackendConfig):
+    """PyTorch's usual meeting point listens on every interface, and asks DNS for its own name."""
+
+    backend: str
+    file: str
 
     @property
     def backend_cls(self) -> type[Backend]:
@@ -29,7 +41,9 @@ class _MeetAtFile(Backend):
             worker_group.execute(_join, backend_config)
 
 
-def _join(config: OneMachineConfig) -> None:
+def _join(config: _OneMachine) -> None:
+    from torch import distributed
+
     context = train.get_context()
     rank, size = context.get_world_rank(), context.get_world_size()
     store = distributed.FileStore(config.file, size)

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 import ray
 from ray import train, tune
 from ray.exceptions import RayActorError
+from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 from ray.tune.integration.ray_train import TuneReportCallback
 
 from corpora.errors import one_line
+from orchestrator import rendezvous
 from orchestrator.placement import Placement
 from orchestrator.spec import Sweep
 
@@ -36,18 +38,10 @@ def run_trial(config: dict[str, Any], job: Job) -> None:
         tune.report({"failure": failure, "traceback": traceback.format_exc()})
 
 
-def _trainer(config: dict[str, Any], job: Job) -> Any:
-    from ray.train.torch import TorchConfig, TorchTrainer
-
-    from orchestrator.rendezvous import OneMachineConfig
-
+def _trainer(config: dict[str, Any], job: Job) -> DataParallelTrainer:
     workers, cpus, gpus, _ = job.placement
     name = f"trial-{config['number']}-{uuid.uuid4().hex[:8]}"
-    # NCCL refuses two workers on one GPU.
-    exchange = TorchConfig(backend="nccl" if gpus >= 1 else "gloo")
-    if workers == 1 or sum(node["Alive"] for node in ray.nodes()) == 1:
-        exchange = OneMachineConfig(exchange.backend, file=str(job.scratch / f"{name}.meeting"))
-    return TorchTrainer(
+    return DataParallelTrainer(
         _work,
         train_loop_config={
             "recipe": job.sweep.recipe(config["changes"]),
@@ -56,7 +50,7 @@ def _trainer(config: dict[str, Any], job: Job) -> Any:
             "scratch": str(job.scratch),
             "threads": max(1, int(cpus)),
         },
-        torch_config=exchange,
+        backend_config=rendezvous.choose(job.placement, job.scratch / f"{name}.meeting"),
         scaling_config=train.ScalingConfig(
             num_workers=workers, use_gpu=gpus > 0, resources_per_worker={"CPU": cpus, "GPU": gpus}
         ),
