@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint install
+.PHONY: run test test-faults lint install
 
 run: $(INSTALLED)
 	$(BIN)/pa3 demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest -m "not fault"
+
+test-faults: $(INSTALLED)
+	$(BIN)/pytest -m fault
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

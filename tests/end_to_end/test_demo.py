@@ -73,7 +73,8 @@ def test_mlflow_has_a_child_run_for_each_trial(demo, sample):
 
 
 def test_eval_gives_the_score_by_which_the_champion_won(demo):
-    result = Command("eval", "respond-sample@champion", "--split", "validation", "--json").json()
+    options = ("--split", "validation", "--metrics", "rouge", "--json")
+    result = Command("eval", "respond-sample@champion", *options).json()
     assert result["bits_per_byte"] == pytest.approx(demo.result["bits_per_byte"], rel=1e-5)
 
 

@@ -31,7 +31,8 @@ def test_concurrent_requests_get_the_replies_that_python_gives(url, trained):
         answers = list(pool.map(lambda request: http(f"{url}/v1/respond", request), requests))
     for request, (status, reply) in zip(requests, answers, strict=True):
         expected = bot.respond(**request)
-        assert (status, reply) == (200, expected | {"traits": pytest.approx(expected["traits"])})
+        traits = pytest.approx(expected["traits"], rel=1e-4)  # Rounding depends on the threads.
+        assert (status, reply) == (200, expected | {"traits": traits})
 
 
 def test_personality_and_health(url):

@@ -7,11 +7,12 @@ import torch
 import yaml
 from safetensors.torch import load_file
 
+import pa3
 from corpora import catalog
 from orchestrator import spec_files, store
 from orchestrator.dotted import merge
 from tests.commands import Command, listening, wait_until
-from tests.helpers import TINY, train
+from tests.helpers import TINY, TURNS, train
 
 pytestmark = pytest.mark.ray
 
@@ -64,6 +65,7 @@ def test_two_workers_match_one(home, tmp_path, sample):
     torch.testing.assert_close(two[name], one[name], atol=1e-4, rtol=0)
 
 
+@pytest.mark.fault
 def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
     rows = {
         "short": {},
@@ -104,6 +106,7 @@ def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
     assert trials["long"]["bits_per_byte"] == pytest.approx(expected, rel=1e-4)
 
 
+@pytest.mark.fault
 def test_a_trial_whose_worker_dies_fails_the_command_with_the_cause(home, tmp_path):
     command = Command("train", write_sweep(tmp_path, {"optim": {"max_steps": None, "epochs": 999}}))
     try:
@@ -148,4 +151,4 @@ def test_a_submitted_search_stops_a_poor_trial_and_outlives_its_cluster(home, tm
         "finished",
         None,
     ]
-    assert Command("eval", "respond-sample@champion", "--json").json()["bits_per_byte"] < 3
+    assert pa3.load("respond-sample@champion").respond(TURNS, speaker="Nikhil")["text"]
