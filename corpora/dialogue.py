@@ -77,10 +77,10 @@ class Corpus:
         counts = Counter(turn.speaker for turn in self.turns("train"))
         return [speaker for speaker, _ in counts.most_common()]
 
-    def fingerprint(self, *splits: Split) -> str:
-        """A digest of who says what in the given splits, by default all three."""
+    def fingerprint(self) -> str:
+        """A digest of who says what in each split."""
         digest = hashlib.sha256()
-        for split in splits or SPLITS:
+        for split in SPLITS:
             digest.update(" ".join([split, *sorted(self.repliers.get(split, ()))]).encode())
             for dialogue in self.splits[split]:
                 digest.update(json.dumps(dialogue.turns + dialogue.labels).encode())

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 CHAMPION = "champion"
 _SCORE = "val_bits_per_byte"
-_VALIDATION = "validation_fingerprint"
+_DATA = "data_fingerprint"
 
 
 class Registration(NamedTuple):
@@ -62,9 +62,8 @@ def locate(model: str) -> Located:
         return Located(folder.resolve(), folder.resolve().name)
     name, at, alias = model.rpartition("@")
     if not at:
-        raise Pa3Error(
-            f"{model} is neither a bundle folder nor name@alias, such as respond-masac@champion"
-        )
+        example = f"{model if model.startswith('respond-') else 'respond-masac'}@{CHAMPION}"
+        raise Pa3Error(f"{model} is neither a bundle folder nor name@alias, such as {example}")
     client = store.connect()
     if (found := _find(client, name)) is None:
         names = [registered.name for registered in client.search_registered_models()]
@@ -89,13 +88,13 @@ def _find(client: "MlflowClient", name: str) -> Any:
 
 
 def _model_for(client: "MlflowClient", corpus: Corpus) -> Any:
-    """Scores compare only on the same validation data, so other data gets a name of its own."""
-    fingerprint, name = corpus.fingerprint("validation"), model_name(corpus)
+    """Other data gets its own name: its scores do not compare, and lines may have been removed."""
+    fingerprint, name = corpus.fingerprint(), model_name(corpus)
     model = _find(client, name)
-    if model and model.tags.get(_VALIDATION) != fingerprint:
+    if model and model.tags.get(_DATA) != fingerprint:
         name = f"{name}-{fingerprint[:8]}"
         model = _find(client, name)
-    return model or client.create_registered_model(name, {_VALIDATION: fingerprint})
+    return model or client.create_registered_model(name, {_DATA: fingerprint})
 
 
 def _files(client: "MlflowClient", version: Any) -> Path:

@@ -9,7 +9,7 @@ from orchestrator.ledger import Trial, open_ledger
 from orchestrator.tracking import Tracker
 
 
-def test_only_a_better_model_on_the_same_validation_data_takes_the_alias(home, sample, trained):
+def test_only_a_better_model_on_the_same_data_takes_the_alias(home, sample, trained):
     client = store.connect()
     experiment = client.create_experiment("test", store.artifact_root())
 
@@ -21,6 +21,8 @@ def test_only_a_better_model_on_the_same_validation_data_takes_the_alias(home, s
     assert champions == [1, 1, 1, 4]
     other = replace(sample, splits={**sample.splits, "validation": sample.splits["test"]})
     assert register(other, 0.1).name.startswith("respond-sample-")
+    redacted = replace(sample, splits={**sample.splits, "train": sample.splits["train"][1:]})
+    assert register(redacted, 9.0).champion_bits_per_byte == 9.0
     folder, name = registry.locate("respond-sample@champion")
     assert name == "respond-sample@4"
     assert (folder / "bundle.json").read_bytes() == (trained / "bundle.json").read_bytes()
