@@ -36,9 +36,10 @@ def read(source: str) -> Reading:
     elif Path(place).exists():
         reading = tables.read(Path(place))
     else:
-        raise Pa3Error(
-            f"{source} is no file, folder or corpus; {suggest(Path(place).name, CORPORA)}"
-        )
+        path = Path(place)
+        siblings = sorted(file.name for file in path.parent.glob("*") if file.suffix == path.suffix)
+        known = siblings if path.suffix and siblings else CORPORA
+        raise Pa3Error(f"{source} is no file, folder or corpus; {suggest(path.name, known)}")
     if not reading.rows:
         raise Pa3Error(f"{source} is empty: no row has both a speaker and a text")
     return reading

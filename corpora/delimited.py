@@ -39,7 +39,8 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
         if not columns.missing(cells):
             return index, delimiter, cells
         nearest = max(nearest, cells, key=lambda row: (len(columns.locate(row)), len(row) > 1))
-    found = f" among {', '.join(nearest)[:120]!r}" if nearest else ""
+    names = ", ".join(repr(name[:40]) for name in nearest[:12])
+    found = f" among {names}; name the columns in a header" if nearest else ""
     raise Pa3Error(f"no {columns.missing(nearest)} column{found}")
 
 

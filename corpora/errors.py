@@ -11,7 +11,7 @@ class Pa3Error(Exception):
 def suggest(word: str, known: Iterable[str], shown: int = 20) -> str:
     """End an error message with the nearest known word, if any, and the choices."""
     choices = list(known)
-    nearest = get_close_matches(word, choices, n=1)
+    nearest = get_close_matches(word, choices, n=1) or get_close_matches(word.lower(), choices, n=1)
     guess = f"did you mean {nearest[0]!r}? " if nearest else ""
     more = f" and {len(choices) - shown} more" if len(choices) > shown else ""
     return f"{guess}Choose from: {', '.join(choices[:shown])}{more}"

@@ -23,7 +23,9 @@ def _explain(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
     path = fault["loc"]
     key = ".".join(map(str, path))
     if fault["type"] == "extra_forbidden":
-        return f"unknown key {key!r}; {suggest(str(path[-1]), _keys(model, path[:-1]))}"
+        keys = _keys(model, path[:-1])
+        homes = [f"{group}.{key}" for group in keys if key in _keys(model, [group])]
+        return f"unknown key {key!r}; {suggest(str(path[-1]), homes or keys)}"
     if fault["type"] == "model_type":
         message = f"expected a mapping with keys among {', '.join(_keys(model, path))}"
     else:

@@ -109,7 +109,10 @@ def _finalists(fits: list[Fit]) -> list[Fit]:
 def _check_same_data(corpus: Corpus, ledgers: list[Ledger]) -> None:
     for ledger in ledgers:
         if ledger.record.data_fingerprint != corpus.fingerprint():
-            raise Pa3Error(f"{ledger.folder.name} ran on other data than {corpus.name} now holds")
+            raise Pa3Error(
+                f"{ledger.folder.name} did not run on {corpus.name} as it is now; "
+                "give --data the files that it ran on, or sweep again"
+            )
 
 
 def _log(ledger: Ledger, folder: Path) -> None:

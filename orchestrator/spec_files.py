@@ -24,7 +24,9 @@ def parse_overrides(words: Iterable[str]) -> dict[str, Any]:
     for word in words:
         key, equals, value = word.partition("=")
         if not (key and equals):
-            raise Pa3Error(f"{word!r} is not an override; write key=value, such as optim.lr=3e-4")
+            raise Pa3Error(
+                f"{word!r} is not an override; write key=value, as in optim.lr=3e-4, or --data FILE"
+            )
         overrides[key] = value if key in ("data", "name") else strict_yaml.parse(value, repr(word))
     return overrides
 
@@ -54,7 +56,7 @@ def _read(path: Path, seen: tuple[Path, ...]) -> dict[str, Any]:
         raise Pa3Error(f"{path} extends itself")
     fields = strict_yaml.parse(read_text(path), str(path))
     if not isinstance(fields, dict):
-        raise Pa3Error(f"{path} is not a recipe: it should be a mapping of settings")
+        raise Pa3Error(f"{path} is not a recipe, a mapping of settings; data goes after --data")
     base = {}
     if parent := fields.pop("extends", None):
         base = _inherited(_read(_find(str(parent), path.parent), (*seen, path)), merge({}, fields))

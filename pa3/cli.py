@@ -142,10 +142,12 @@ def report(
     as_json: Json = False,
 ) -> None:
     """Say whether the trait helped, in one HTML page with its tables."""
-    from orchestrator import export, reporting
-    from pa3 import console, views
+    from orchestrator import export
 
     out = out and export.check_destination(out)
+    from orchestrator import reporting
+    from pa3 import console, views
+
     result = reporting.report(
         sweeps,
         data,

@@ -44,7 +44,7 @@ def sweep(result: dict[str, Any]) -> None:
             f"({champion['bits_per_byte']:.4f}), which stays {champion['model']}"
         )
     say(f"Bundle: {result['bundle']}")
-    if len(result["trials"]) > 1 and result["rows"]:
+    if len(result["trials"]) > len(result["rows"]) > 0:  # A verdict needs several seeds.
         say(f"Did the trait help? pa3 report {result['sweep']}")
 
 

@@ -36,7 +36,8 @@ def differences(study: Study, measure: Measure) -> Table:
         f"{'Below' if lower else 'Above'} zero is better. The {1 - LEVEL:.0%} intervals are paired "
         "over seeds and dialogues, and hold together for all rows that meet the same kind of "
         f"rival. A true difference as large as the last column shows about {POWER:.0%} of the "
-        "time; with few seeds that size is itself rough."
+        "time; with few seeds that size is itself rough. With one seed, an interval leaves out "
+        "the luck of training."
     )
     title, header = f"Differences in {FIGURES[measure]}", ["row", "against", "seeds", *figures]
     decimals = dict.fromkeys(figures, 4 if lower else 2)

@@ -90,6 +90,8 @@ def _explain_gain(study: Study, row: Row) -> tuple[str, str]:
         reason += f" It also beats the same model with {_labels(ran)}."
     if row.recipe.role == "oracle":
         reason += " It is told each reply's own label, which a deployed model would lack."
+    elif "speaker" not in ran:
+        reason += " The trait may only stand for the speaker: try `personality.source: speaker`."
     return HELPS, reason
 
 

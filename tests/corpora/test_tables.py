@@ -91,7 +91,7 @@ def test_an_empty_dialogue_cell_continues_the_dialogue(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"who,text\nA,hi\n", "no 'speaker' column among 'who, text'"),
+        (b"who,text\nA,hi\n", "no 'speaker' column among 'who', 'text'"),
         (b"speaker;line\nA;hi\n", "no 'text' column"),
         (b"speaker,text,Text\nA,hi,ho\n", "two columns are named 'text'"),
         (b"speaker,text\nA,hi\nB,one, two\n", "line 3 has 3 fields"),

@@ -69,6 +69,8 @@ def test_a_model_folder_is_found_beside_the_file(tmp_path, text):
         ("demo optin.lr=1", "unknown key 'optin'; did you mean 'optim'"),
         ("demo search.trails=2", "did you mean 'trials'"),
         ("demo fusion.kind=pa", "did you mean 'pa3'"),
+        ("demo fusion.kind=PA3", "did you mean 'pa3'"),
+        ("demo max_steps=3", "did you mean 'optim.max_steps'"),
         ("demo fusion=none", "fusion: expected a mapping"),
         ("demo optim.lr=.nan", "optim.lr: Input should be a finite number"),
         ("demo optim.lr", "write key=value"),
