@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 from corpora.dialogue import Corpus
 from corpora.errors import Pa3Error, suggest
 from corpora.home import home
-from orchestrator import store
+from orchestrator import interrupts, store
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -40,7 +40,7 @@ def register(corpus: Corpus, run_id: str, bundle: Path, bits_per_byte: float) ->
     """Register a sweep's winner. It becomes champion only if it beats the present one."""
     client = store.connect()
     client.log_artifacts(run_id, str(bundle), "bundle")
-    with store.lock():
+    with store.lock(), interrupts.deferred():
         model = _model_for(client, corpus)
         known = client.search_model_versions(f"run_id = '{run_id}'")
         source = f"{client.get_run(run_id).info.artifact_uri}/bundle"

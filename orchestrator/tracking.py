@@ -9,7 +9,7 @@ from corpora.dialogue import Corpus
 from corpora.errors import Pa3Error
 from models.recipe import Network, Recipe
 from models.training.report import Report
-from orchestrator import store
+from orchestrator import interrupts, store
 from orchestrator.dotted import flatten
 from orchestrator.ledger import Ledger, Trial
 from orchestrator.provenance import code_version
@@ -23,6 +23,7 @@ _LEARNING = ("estimator", "balance", "lr")
 
 
 class Tracker:
+    @interrupts.deferred()
     def __init__(self, sweep: Sweep, corpus: Corpus, ledger: Ledger) -> None:
         self.client = store.connect()
         self.sweep, self.ledger = sweep, ledger
@@ -37,6 +38,7 @@ class Tracker:
             if trial.status != "running":  # The driver may have died before it told MLflow.
                 self.end_trial(trial)
 
+    @interrupts.deferred()
     def start_trial(self, trial: Trial) -> None:
         from mlflow.entities import Param
 
@@ -51,6 +53,7 @@ class Tracker:
                 params = [Param(key, str(value)) for key, value in settings.items()]
                 self.client.log_batch(trial.run_id, params=params)
 
+    @interrupts.deferred()
     def report(self, trial: Trial, report: Report) -> None:
         from mlflow.entities import Metric
 
@@ -69,6 +72,7 @@ class Tracker:
                 trial.run_id, report.model_dump(include={"samples"}), "samples.json"
             )
 
+    @interrupts.deferred()
     def end_trial(self, trial: Trial) -> None:
         if trial.run_id and self.client.get_run(trial.run_id).info.status == "RUNNING":
             interrupted = trial.status == "running"
@@ -79,11 +83,13 @@ class Tracker:
                 self.client.set_tag(trial.run_id, "error", trial.error[:1000])
             self.client.set_terminated(trial.run_id, _MLFLOW_STATUS.get(trial.status, "KILLED"))
 
+    @interrupts.deferred()
     def record_winner(self, trial: Trial) -> None:
         assert trial.score is not None
         self.client.set_tag(self.run_id, "winner", trial.name)
         self.client.log_metric(self.run_id, "best_val_bits_per_byte", trial.score)
 
+    @interrupts.deferred()
     def end(self, status: str) -> None:
         for trial in self.ledger.trials:
             if trial.status == "running":

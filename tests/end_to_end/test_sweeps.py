@@ -82,7 +82,7 @@ def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
         wait_until(lambda: len(trials := records(home)) > 1 and trials[1]["checkpoint"])
     finally:
         first.interrupt()
-    assert (first.code, first.strays) == (130, [])
+    assert (first.code, first.strays) == (130, []), first.err
     assert "Traceback" not in first.err
     assert [run.info.status for run in runs()] == ["FINISHED", "KILLED", "KILLED"]
     finished = records(home)[0]

@@ -1,6 +1,8 @@
+import signal
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import Engine, event
 
 from corpora.errors import Pa3Error
 from models.training.report import Report, Sample
@@ -42,6 +44,27 @@ def test_private_text_reaches_a_server_only_when_asked(mlflow_server, sample, pu
         tracker.start_trial(trial)
         tracker.report(trial, Report(step=1, total_steps=1, epoch=1, train_loss=1, samples=[shown]))
     assert bool(tracker.client.list_artifacts(trial.run_id)) == (public or asked)
+
+
+@pytest.mark.parametrize("statement", ["INSERT INTO metrics", "SELECT latest_metrics"])
+def test_ctrl_c_within_a_write_still_ends_the_runs(home, sample, statement):
+    sweep, sent = spec_files.load("demo", {}), []
+
+    def interrupt(_connection, _cursor, sql, *_):
+        if sql.startswith(statement) and not sent:
+            sent.append(sql)
+            signal.raise_signal(signal.SIGINT)
+
+    with open_ledger(sweep, sample.fingerprint(), fresh=True) as ledger:
+        tracker, trial = Tracker(sweep, sample, ledger), Trial(number=1, name="1", changes={})
+        tracker.start_trial(trial)
+        event.listen(Engine, "after_cursor_execute", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            tracker.report(trial, Report(step=1, total_steps=2, epoch=1, train_loss=3))
+        event.remove(Engine, "after_cursor_execute", interrupt)
+        tracker.end("KILLED")
+    run = tracker.client.get_run(trial.run_id)
+    assert (run.info.status, run.data.metrics["train_loss"]) == ("KILLED", 3)
 
 
 def test_a_champion_on_a_server_is_downloaded(mlflow_server, sample, trained):
