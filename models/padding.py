@@ -24,3 +24,8 @@ def pad(sequences: Sequence[Sequence[int]], filler: int, device: torch.device) -
 def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
     """[batch, length, width] -> [batch, width], over real tokens."""
     return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
+def summary(states: Tensor, mask: Tensor) -> Tensor:
+    """-> [batch, 2 * width]: the second token, which begins the speaker's name, and the mean"""
+    return torch.cat([states[:, 1], masked_mean(states, mask)], dim=-1)

@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from models.backbones.base import Backbone
 from models.network import Architecture, FromScratch
-from models.padding import Padded, masked_mean
+from models.padding import Padded, summary
 from models.vocabulary import Vocabulary
 
 
@@ -67,9 +67,7 @@ class Rnn(FromScratch, Backbone):
         return states
 
     def start(self, memory: Tensor, prompts: Padded) -> State:
-        # The second token begins the speaker's name.
-        summary = torch.cat([memory[:, 1], masked_mean(memory, prompts.mask)], dim=-1)
-        cell = self.bridge(summary).to(memory.dtype).repeat(self.depth, 1, 1)
+        cell = self.bridge(summary(memory, prompts.mask)).to(memory.dtype).repeat(self.depth, 1, 1)
         return State(memory, prompts, (cell.tanh(), cell))
 
     def decode(self, ids: Tensor, state: State) -> Any:

@@ -3,11 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
-import torch
 from torch import Tensor, nn
 
 from models.network import Network
-from models.padding import Padded, masked_mean
+from models.padding import Padded, summary
 
 
 class Encoder(Network):
@@ -27,7 +26,4 @@ class PersonalityModel(nn.Module):
     def forward(self, prompts: Sequence[list[int]]) -> Tensor:
         """-> [batch, labels] log-probabilities"""
         padded = self.encoder.pad(prompts)
-        states = self.encoder(padded)
-        # The second token begins the speaker's name.
-        summary = torch.cat([states[:, 1], masked_mean(states, padded.mask)], dim=-1)
-        return self.head(summary).float().log_softmax(-1)
+        return self.head(summary(self.encoder(padded), padded.mask)).float().log_softmax(-1)
