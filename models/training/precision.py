@@ -10,6 +10,12 @@ from models.recipe import Recipe
 
 # On a CPU, narrower networks lose more to casting than they gain from faster products.
 _MIN_CPU_WIDTH = 128
+_ATTENTION = {
+    # The fused kernel's backward pass is several times slower in bf16.
+    "cpu": [SDPBackend.MATH],
+    # Without cuDNN's, which makes a new plan for every shape of batch.
+    "cuda": [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH],
+}
 
 
 def choose(recipe: Recipe, width: int, device: torch.device) -> torch.dtype:
@@ -28,7 +34,5 @@ def computing_in(dtype: torch.dtype, device: torch.device) -> Iterator[None]:
         if dtype != torch.float32:
             # A cast cached by a pass without gradient would cut the gradient of a later pass.
             stack.enter_context(torch.autocast(device.type, dtype, cache_enabled=False))
-            if device.type == "cpu":
-                # The fused kernel's backward pass is several times slower in bf16.
-                stack.enter_context(sdpa_kernel(SDPBackend.MATH))
+            stack.enter_context(sdpa_kernel(_ATTENTION[device.type]))
         yield
