@@ -3,13 +3,18 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from corpora import masac, masac_splits, meld, planted, sample, tables
-from corpora.dialogue import SPLITS, Corpus
+from corpora import bnc2014, cabnc, masac, masac_splits, meld, planted, sample, tables
+from corpora.dialogue import SPLITS, Corpus, Dialogue
 from corpora.errors import Pa3Error, suggest
+from corpora.labelled.catalog import CORPORA as LABELLED
+from corpora.labelled.passages import Labelled
 from corpora.reading import Reading
-from corpora.splits import split
+from corpora.splits import group, split
 
 CORPORA: dict[str, Callable[[], Reading]] = {
+    "bnc2014": bnc2014.read,
+    "cabnc": cabnc.read,
+    "cabnc-ages": cabnc.by_age,
     "masac": masac.read,
     "masac-episodes": masac_splits.by_episode,
     "masac-speakers": masac_splits.by_speaker,
@@ -20,10 +25,12 @@ CORPORA: dict[str, Callable[[], Reading]] = {
     "sample": sample.read,
 }
 
+AnyCorpus = Corpus | Labelled
+
 
 def locate(source: str, folder: Path = Path()) -> str:
     """Give a corpus's name as listed, or the absolute path of a file or folder."""
-    if source.lower() in CORPORA:
+    if source.lower() in CORPORA or source.lower() in LABELLED:
         return source.lower()
     return str((folder / Path(source).expanduser()).resolve())
 
@@ -33,6 +40,8 @@ def read(source: str) -> Reading:
     place = locate(source)
     if place in CORPORA:
         reading = CORPORA[place]()
+    elif place in LABELLED:
+        reading = _unlabelled(LABELLED[place]())
     elif Path(place).exists():
         reading = tables.read(Path(place))
     else:
@@ -45,18 +54,35 @@ def read(source: str) -> Reading:
     return reading
 
 
+def _unlabelled(corpus: Labelled) -> Reading:
+    reading = Reading(dropped=corpus.dropped)
+    for number, passage in enumerate(corpus.passages, start=1):
+        for speaker, text in passage.turns:
+            reading.add(str(number), speaker, text)
+    return reading
+
+
+def dialogues(source: str) -> list[Dialogue]:
+    """All of them, whole."""
+    return group(read(source).rows)
+
+
 def load(source: str) -> Corpus:
     place, reading = locate(source), read(source)
     splits, method = split(reading)
-    name, public = Path(place).stem, place in CORPORA
+    name, public = Path(place).stem, not Path(place).is_absolute()
     return Corpus(name, splits, method, reading.dropped, reading.traits, public, reading.repliers)
 
 
-def load_again(place: str) -> Corpus:
-    """From where an earlier fit found it."""
-    if place not in CORPORA and not Path(place).exists():
+def still_there(place: str) -> str:
+    """Check where an earlier fit found its data."""
+    if Path(place).is_absolute() and not Path(place).exists():
         raise Pa3Error(f"the training data is no longer at {place}; say where it is with --data")
-    return load(place)
+    return place
+
+
+def load_again(place: str) -> Corpus:
+    return load(still_there(place))
 
 
 def load_for_training(source: str) -> Corpus:

@@ -4,8 +4,7 @@ import csv
 from collections.abc import Iterator
 from itertools import product
 
-from corpora import columns
-from corpora.columns import Record
+from corpora.columns import Columns, Record
 from corpora.errors import Pa3Error
 from corpora.text_files import MAX_FILE_BYTES
 
@@ -15,8 +14,8 @@ _HEADER_WITHIN_LINES = 50
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
-def records(lines: list[str]) -> Iterator[Record]:
-    start, delimiter, header = _find_header(lines)
+def records(lines: list[str], columns: Columns) -> Iterator[Record]:
+    start, delimiter, header = _find_header(lines, columns)
     positions = columns.locate(header)
     width = max(index for index, name in enumerate(header) if name.strip()) + 1
     for number, cells in _rows(lines, start + 1, delimiter):
@@ -28,10 +27,10 @@ def records(lines: list[str]) -> Iterator[Record]:
                 f"put text that contains {delimiter!r} in double quotes"
             )
         cells += [""] * (width - len(cells))
-        yield Record(**{column: cells[index] for column, index in positions.items()})
+        yield {column: cells[index] for column, index in positions.items()}
 
 
-def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
+def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
     """The header is the first line that names the columns; a title may stand above it."""
     nearest: list[str] = []
     for (index, line), delimiter in product(enumerate(lines[:_HEADER_WITHIN_LINES]), _DELIMITERS):

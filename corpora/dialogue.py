@@ -4,10 +4,12 @@ import hashlib
 import json
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from corpora.errors import Pa3Error, suggest
 
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
@@ -22,6 +24,16 @@ def person(name: str) -> str:
 class Turn(NamedTuple):
     speaker: str
     text: str
+
+
+def find_speakers(dialogues: Iterable[Sequence[Turn]], asked: Iterable[str]) -> list[str]:
+    """The names as the dialogues spell them. With none asked for, all, the most talkative first."""
+    counts = Counter(turn.speaker for turns in dialogues for turn in turns)
+    known = {person(name): name for name, _ in counts.most_common()}
+    wanted = {person(name): name for name in asked} or known
+    for key in wanted.keys() - known.keys():
+        raise Pa3Error(f"{wanted[key]!r} says nothing; {suggest(wanted[key], known.values())}")
+    return [known[key] for key in wanted]
 
 
 class Example(NamedTuple):

@@ -14,10 +14,8 @@ _TIMEOUT_SECONDS = 10
 
 def fetch(corpus: str, url: str, sha256: str) -> Path:
     name = url.rpartition("/")[2]
-    if folder := os.environ.get("PA3_DATA"):
-        own = Path(folder).expanduser() / corpus / name
-        if own.is_file():
-            return own
+    if (folder := _own_folder(corpus)) and (folder / name).is_file():
+        return folder / name
     cached = home() / "data" / corpus / name
     if cached.is_file() and _matches(cached.read_bytes(), sha256):
         return cached
@@ -32,6 +30,18 @@ def fetch(corpus: str, url: str, sha256: str) -> Path:
     cached.parent.mkdir(parents=True, exist_ok=True)
     cached.write_bytes(content)
     return cached
+
+
+def brought(corpus: str, where_from: str) -> Path:
+    """The folder of a corpus that pa3 does not download."""
+    if (folder := _own_folder(corpus)) and folder.is_dir():
+        return folder
+    raise Pa3Error(f"pa3 does not download {corpus}; put {where_from} in $PA3_DATA/{corpus}/")
+
+
+def _own_folder(corpus: str) -> Path | None:
+    root = os.environ.get("PA3_DATA")
+    return Path(root).expanduser() / corpus if root else None
 
 
 def _matches(content: bytes, sha256: str) -> bool:

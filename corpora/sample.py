@@ -3,11 +3,15 @@
 The same lines recur in every split, so a score here shows that training works and no more.
 """
 
+from itertools import groupby
 from pathlib import Path
 from random import Random
 
 import yaml
 
+from corpora.columns import BIG_FIVE
+from corpora.dialogue import Turn
+from corpora.labelled.passages import Attribute, Labelled, Passage
 from corpora.reading import Reading
 
 _DIALOGUES = 500
@@ -31,3 +35,13 @@ def read() -> Reading:
                 line = random.choice(voices[speaker]["habits"]).format(line)
             reading.add(str(index), speaker, line)
     return reading
+
+
+def labelled() -> Labelled:
+    """Each dialogue, with the trait of whoever speaks last in it."""
+    reading, passages = read(), []
+    for name, rows in groupby(reading.rows, key=lambda row: row.dialogue):
+        turns = tuple(Turn(row.speaker, row.text) for row in rows)
+        speaker = turns[-1].speaker
+        passages.append(Passage(turns, speaker, frozenset([reading.traits[speaker]]), name))
+    return Labelled(Attribute(tuple(BIG_FIVE), exclusive=False), passages, grouped_by="scene")

@@ -16,7 +16,7 @@ _TOO_SHORT_TO_CUT = 19
 def split(reading: Reading) -> tuple[dict[Split, list[Dialogue]], str]:
     """Return the dialogues of each split, and how they were chosen."""
     rows = reading.rows
-    dialogues = _group(rows)
+    dialogues = group(rows)
     if rows[0].split:
         given = {row.dialogue: row.split for row in rows}
         return {s: [d for d in dialogues if given[d.id] == s] for s in SPLITS}, reading.split_method
@@ -25,7 +25,7 @@ def split(reading: Reading) -> tuple[dict[Split, list[Dialogue]], str]:
     return _by_stretch(dialogues), "into consecutive stretches"
 
 
-def _group(rows: Sequence[Row]) -> list[Dialogue]:
+def group(rows: Sequence[Row]) -> list[Dialogue]:
     # Each person goes by the commonest spelling of their name.
     spelling: dict[str, str] = {}
     for name, _ in Counter(row.speaker for row in rows).most_common():

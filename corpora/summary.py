@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from corpora.dialogue import SPLITS, Corpus
+from corpora.labelled.passages import Labelled
 
 
 def summarise(corpus: Corpus) -> dict[str, Any]:
@@ -22,5 +23,20 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
             for split, dialogues in corpus.splits.items()
         },
         "speakers": dict(speakers.most_common()),
+        "dropped": dict(corpus.dropped),
+    }
+
+
+def of_labelled(corpus: Labelled) -> dict[str, Any]:
+    counts = Counter(label for passage in corpus.passages for label in passage.labels)
+    return {
+        "name": corpus.name,
+        "fingerprint": corpus.fingerprint(),
+        "texts": len(corpus.passages),
+        "words": sum(passage.words for passage in corpus.passages),
+        "grouped_by": corpus.grouped_by,
+        "groups": len({passage.group for passage in corpus.passages}),
+        "exclusive": corpus.attribute.exclusive,
+        "labels": {label: counts[label] for label in corpus.attribute.labels},
         "dropped": dict(corpus.dropped),
     }

@@ -1,0 +1,1 @@
+"""Corpora in which a speaker's words come with their attribute."""
