@@ -19,12 +19,12 @@ class BertScore:
     def __init__(self, model: str, layer: int) -> None:
         import transformers
 
-        from models import bundle, hub
+        from models import hub, parts
 
         folder = hub.fetch(model)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self.device = bundle.default_device()
+        self.device = parts.default_device()
         network = transformers.AutoModel.from_pretrained(folder, num_hidden_layers=layer)
         self.network = network.to(self.device).eval()
         self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from corpora.dialogue import Corpus, Example
-from evaluation.words import words
+from corpora.words import words
 
 _COMMON_WORDS = 12
 _MIXED_WORDS = 8  # Of each kind.

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from evaluation.words import ngrams, words
+from corpora.words import ngrams, words
 
 
 class Rouge:

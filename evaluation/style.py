@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from corpora.dialogue import Example
-from evaluation.words import ngrams, words
+from corpora.words import ngrams, words
 
 
 def describe(replies: Sequence[str], examples: Sequence[Example]) -> dict[str, float]:

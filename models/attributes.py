@@ -22,7 +22,14 @@ EMOTIONS = {
     "sadness": "This speaker is downcast and feels a loss.",
     "surprise": "This speaker is astonished and can hardly believe it.",
 }
+AGE_GROUPS = {
+    "13-17": "This speaker is a teenager who is still at school.",
+    "19-29": "This speaker is a young adult, under thirty.",
+    "23-27": "This speaker is in their twenties, and starting out in work.",
+    "33+": "This speaker is a settled adult, well past thirty.",
+    "50+": "This speaker is an older person, over fifty.",
+}
 
 
 def define(label: str) -> str:
-    return BIG_FIVE.get(label) or EMOTIONS.get(label) or f"This speaker is {label}."
+    return (BIG_FIVE | EMOTIONS | AGE_GROUPS).get(label) or f"This speaker is {label}."

@@ -9,6 +9,7 @@ import torch
 from models import bundle
 from models.card import Card
 from models.checking import validate
+from models.classify.panel import Panel
 from models.decoding import generate
 from models.messages import Personality, PersonalityRequest, Reply, RespondRequest, Task, check
 
@@ -34,21 +35,25 @@ class ReplyWriter:
         self.card = Card.load(folder)
         self.model = bundle.load_response(folder, self.card)
 
-    def __call__(self, task: Task, trait: str | None) -> str:
-        backbone = self.model.backbone
+    def __call__(self, task: Task, trait: str | None) -> list[str]:
+        """The task's candidates. The first is the reply that it would get without steering."""
+        backbone, count = self.model.backbone, task.candidates
         prompts = backbone.vocabulary.prompts([task.example], self.card.recipe.context.tokens)
-        choice = torch.tensor([[float(label == trait) for label in self.card.traits.labels]])
-        (ids,) = generate(
-            self.model, prompts, choice.to(backbone.device), task.decoding, [task.seed]
+        choice = torch.tensor(
+            [[float(label == trait) for label in self.card.traits.labels]] * count
         )
-        return backbone.vocabulary.decode(ids)
+        seeds = [None if task.seed is None else task.seed + (row << 64) for row in range(count)]
+        written = generate(
+            self.model, prompts * count, choice.to(backbone.device), task.decoding, seeds
+        )
+        return [backbone.vocabulary.decode(ids) for ids in written]
 
 
 class Bot:
     """A trained model in this process. It takes and returns the fields of the HTTP API."""
 
-    def __init__(self, folder: Path, name: str) -> None:
-        self.name = name
+    def __init__(self, folder: Path, name: str, panel: Panel | None = None) -> None:
+        self.name, self._panel = name, panel or Panel([])
         self._read_traits, self._write_reply = TraitReader(folder), ReplyWriter(folder)
         self._card = self._write_reply.card
         self.speakers, self.traits = self._card.speakers, self._card.traits.labels
@@ -58,13 +63,17 @@ class Bot:
     ) -> Personality:
         request = validate(PersonalityRequest, {"turns": turns, "speaker": speaker})
         task = check(request, self._card)
-        return task.personality(self._read_traits(task), self.name)
+        personality = task.personality(self._read_traits(task), self.name)
+        if profiles := self._panel.profiles(request, task.example.speaker):
+            personality["profiles"] = profiles
+        return personality
 
     def respond(
         self, turns: Iterable[Mapping[str, str]], speaker: str | None = None, **options: Any
     ) -> Reply:
-        """Options: `trait`, `seed`, `temperature`, `min_tokens` and `max_tokens`."""
+        """The options are the other fields of a request, such as `seed` and `steer`."""
         request = validate(RespondRequest, {"turns": turns, "speaker": speaker, **options})
         task = check(request, self._card)
         personality = task.personality(self._read_traits(task), self.name)
-        return {"text": self._write_reply(task, personality["trait"]), **personality}
+        candidates = self._write_reply(task, personality["trait"])
+        return {"text": self._panel.choose(candidates, request.steer), **personality}

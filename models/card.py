@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,12 +13,45 @@ from models.traits import Traits
 
 CARD_FILE = "bundle.json"
 FORMAT = 1
+_KINDS = {"respond": "a model that replies", "classify": "a classifier"}
 
 
-class Card(BaseModel):
+def task_of(bundle: Path) -> str:
+    path = bundle / CARD_FILE
+    if not path.is_file():
+        raise Pa3Error(f"{bundle} is not a bundle: it has no {CARD_FILE}")
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format"] > FORMAT:
+            raise Pa3Error(f"{bundle} has format {fields['format']}; upgrade pa3 to open it")
+        return "classify" if fields["recipe"].get("task") == "classify" else "respond"
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise Pa3Error(f"{path} is damaged") from None
+
+
+class AnyCard(BaseModel):
+    task: ClassVar[str]
+
     format: int = FORMAT
-    recipe: Recipe
     data_fingerprint: str
+
+    @classmethod
+    def load(cls, bundle: Path) -> Self:
+        if (task := task_of(bundle)) != cls.task:
+            raise Pa3Error(f"{bundle} is {_KINDS[task]}, but this needs {_KINDS[cls.task]}")
+        try:
+            return cls.model_validate_json((bundle / CARD_FILE).read_bytes())
+        except ValidationError:
+            raise Pa3Error(f"{bundle / CARD_FILE} is damaged") from None
+
+    def save(self, bundle: Path) -> None:
+        (bundle / CARD_FILE).write_text(self.model_dump_json(indent=2), encoding="utf-8")
+
+
+class Card(AnyCard):
+    task: ClassVar[str] = "respond"
+
+    recipe: Recipe
     traits: Traits
     next_speaker: NextSpeaker
     architectures: dict[str, dict[str, Any]]
@@ -27,19 +60,3 @@ class Card(BaseModel):
     @property
     def speakers(self) -> list[str]:
         return list(self.next_speaker.turns)
-
-    @classmethod
-    def load(cls, bundle: Path) -> Self:
-        path = bundle / CARD_FILE
-        if not path.is_file():
-            raise Pa3Error(f"{bundle} is not a bundle: it has no {CARD_FILE}")
-        try:
-            fields = json.loads(path.read_bytes())
-            if fields["format"] > FORMAT:
-                raise Pa3Error(f"{bundle} has format {fields['format']}; upgrade pa3 to open it")
-            return cls.model_validate(fields)
-        except (ValueError, KeyError, TypeError, ValidationError):
-            raise Pa3Error(f"{path} is damaged") from None
-
-    def save(self, bundle: Path) -> None:
-        (bundle / CARD_FILE).write_text(self.model_dump_json(indent=2), encoding="utf-8")

@@ -43,7 +43,20 @@ ENCODERS = Catalog(
     small="models.personality.small:SmallEncoder",
     roberta="models.personality.roberta:Roberta",
 )
+CLASSIFIERS = Catalog(
+    majority="",
+    linear="",
+    hcnn="models.classify.scratch:HierarchicalCnn",
+    abcnn="models.classify.scratch:AttentionCnn",
+    ablstm="models.classify.scratch:AttentionBiLstm",
+    han="models.classify.scratch:HierarchicalAttention",
+    lstm="models.classify.scratch:Lstm",
+    bilstm="models.classify.scratch:BiLstm",
+    bert="models.classify.bert:Bert",
+    roberta="models.classify.bert:Bert",
+)
 DEFAULT_CHECKPOINTS = {
+    "bert": "google-bert/bert-base-uncased",
     "mbart": "facebook/mbart-large-cc25",
     "t5": "google-t5/t5-base",
     "bart": "facebook/bart-base",

@@ -1,4 +1,4 @@
-"""The parts of a small pre-norm Transformer."""
+"""The layers that networks trained from scratch share."""
 
 import math
 from typing import NamedTuple
@@ -95,3 +95,20 @@ class EncoderLayer(nn.Module):
         attended = self.attention(normed, self.attention.project(normed), over_keys(mask))
         states = states + self.dropout(attended)
         return states + self.feed_forward(states)
+
+
+class BothWays(nn.Module):
+    """A bidirectional LSTM layer in which padding comes last in both directions."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.onward = nn.LSTM(width, width // 2, batch_first=True)
+        self.backward = nn.LSTM(width, width // 2, batch_first=True)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        positions = torch.arange(mask.shape[1], device=mask.device)
+        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)[
+            ..., None
+        ]
+        backward = self.backward(states.take_along_dim(mirrored, 1))[0].take_along_dim(mirrored, 1)
+        return torch.cat([self.onward(states)[0], backward], dim=-1)

@@ -1,6 +1,6 @@
 """Requests and replies. Python and HTTP share these fields and checks."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple, NotRequired
 
 from pydantic import Field, StringConstraints
 from typing_extensions import TypedDict
@@ -14,6 +14,7 @@ from models.traits import LATENT
 
 MAX_TURNS = 1000
 MAX_TEXT_CHARACTERS = 20_000
+MAX_CANDIDATES = 64
 
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
@@ -35,13 +36,35 @@ class RespondRequest(PersonalityRequest):
     temperature: float | None = None
     min_tokens: int | None = None
     max_tokens: int | None = None
+    steer: Label | None = None
+    """A label of a classifier, which then picks one of `candidates` replies."""
+    candidates: int = Field(16, ge=1, le=MAX_CANDIDATES)
 
 
-class Personality(TypedDict):
+class Guess(TypedDict):
     speaker: str
     trait: str | None
     traits: dict[str, float]
     model: str
+
+
+class Profile(Guess):
+    """A classifier's reading of one speaker."""
+
+    status: Literal["ok", "not enough text", "unlike the training text"]
+    exclusive: bool
+    """Whether `traits` sum to one. Otherwise each is a yes or no of its own."""
+    words: int
+    words_needed: int
+    evidence: dict[str, dict[str, list[str]]]
+    """For each label, the lines that weigh most `for` and `against` it."""
+    accuracy: float | None
+    majority: float
+
+
+class Personality(Guess):
+    profiles: NotRequired[list[Profile]]
+    """From each classifier that was loaded beside the model."""
 
 
 class Reply(Personality):
@@ -55,6 +78,7 @@ class Task(NamedTuple):
     trait: str | None
     decoding: Decoding
     seed: int | None
+    candidates: int = 1
 
     def personality(self, traits: dict[str, float], model: str) -> Personality:
         """The trait that was asked for, or else the likeliest."""
@@ -73,7 +97,12 @@ def check(request: PersonalityRequest, card: Card) -> Task:
     if isinstance(request, RespondRequest):
         trait = request.trait and _find_trait(request.trait, card.traits.labels)
         decoding = _decoding(request, card.recipe.decoding)
-        task = Task(example._replace(label=trait or ""), trait, decoding, request.seed)
+        if request.steer and not decoding.temperature:
+            raise Pa3Error(
+                "`steer` chooses among sampled replies, so it needs a temperature above 0"
+            )
+        candidates = request.candidates if request.steer else 1
+        task = Task(example._replace(label=trait or ""), trait, decoding, request.seed, candidates)
     if card.recipe.role == "oracle" and not task.trait:
         raise Pa3Error(f"this model must be given a `trait`; {suggest('', card.traits.labels)}")
     return task

@@ -29,6 +29,10 @@ class Tokenised(NamedTuple):
     label: int | None
     """The trait, unless the personality model is yet to choose it."""
 
+    @property
+    def lengths(self) -> tuple[int, int]:
+        return len(self.reply), len(self.prompt)
+
 
 class Model(nn.Module):
     def __init__(

@@ -9,7 +9,7 @@ from torch import nn
 
 from corpora.errors import Pa3Error
 from models import recipe
-from models.padding import Padded, pad
+from models.padding import Ids, Padded, pad
 from models.vocabulary import Vocabulary
 
 Architecture = dict[str, Any]
@@ -34,7 +34,7 @@ class Network(nn.Module, ABC):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
-    def pad(self, sequences: Sequence[Sequence[int]]) -> Padded:
+    def pad(self, sequences: Sequence[Ids]) -> Padded:
         return pad(sequences, self.vocabulary.pad, self.device)
 
 

@@ -7,13 +7,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
+Ids = Sequence[int] | np.ndarray
+
 
 class Padded(NamedTuple):
     ids: Tensor  # [batch, length]
     mask: Tensor  # [batch, length], true at real tokens
 
 
-def pad(sequences: Sequence[Sequence[int]], filler: int, device: torch.device) -> Padded:
+def pad(sequences: Sequence[Ids], filler: int, device: torch.device) -> Padded:
     lengths = np.array([len(sequence) for sequence in sequences])
     mask = np.arange(lengths.max()) < lengths[:, None]
     ids = np.full(mask.shape, filler, dtype=np.int64)

@@ -95,6 +95,8 @@ class Personality(Network):
     """The weight of the guard against collapse to one label."""
     anchors: dict[str, Label] = {}
     """Speakers whose dominant trait is known."""
+    prior: str | None = None
+    """A classifier, whose guess stands in for each main speaker's anchor."""
     lr: PositiveFloat | None = None
     """By default `optim.lr`."""
 
@@ -142,10 +144,16 @@ class Decoding(Settings):
         return self
 
 
-class Recipe(Settings):
+class AnyRecipe(Settings):
+    """What the recipes of both tasks have."""
+
     name: Name = "recipe"
     data: str = "sample"
     seed: Seed = 0
+
+
+class Recipe(AnyRecipe):
+    task: Literal["respond"] = "respond"
     context: Context = Context()
     backbone: Backbone = Backbone()
     fusion: Fusion = Fusion()
@@ -160,6 +168,12 @@ class Recipe(Settings):
     @property
     def learns_trait(self) -> bool:
         return self.uses_trait and self.personality.source == "learned"
+
+    @property
+    def checkpoints(self) -> list[str]:
+        """The pretrained models that it needs."""
+        networks = (self.backbone, self.personality)[: 1 + self.learns_trait]
+        return [network.checkpoint for network in networks if network.checkpoint]
 
     @property
     def role(self) -> Literal["model", "control", "oracle"]:

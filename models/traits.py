@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel
@@ -27,15 +27,20 @@ class Traits(BaseModel):
     @classmethod
     def of(cls, recipe: Recipe, corpus: Corpus) -> Self:
         settings = recipe.personality
-        known = settings.labels or BIG_FIVE
-        anchors = _anchors(corpus, settings)
+        known, anchors = settings.labels or BIG_FIVE, _anchors(corpus, settings)
         if not recipe.uses_trait:
             return cls()
+        meant = set(anchors.values())
+        if settings.prior and settings.source in ("learned", "anchors"):
+            known, anchors, meant = _with_prior(settings, corpus, anchors)
+        names = {label: label if label in meant else LATENT + label for label in known}
+        anchors = {speaker: names[label] for speaker, label in anchors.items()}
+        named = {names[label]: definition for label, definition in known.items()}
         match settings.source:
             case "learned":
-                return cls(definitions=_named(known, anchors), anchors=anchors)
+                return cls(definitions=named, anchors=anchors)
             case "constant" | "random":
-                return cls(definitions=_named(known, {}))
+                return cls(definitions={LATENT + label: text for label, text in known.items()})
             case "anchors":
                 if not anchors:
                     raise Pa3Error(
@@ -47,7 +52,10 @@ class Traits(BaseModel):
                 labels = sorted({*anchors.values(), OTHER})
             case "turns":
                 anchors, labels = {}, _turn_labels(corpus)
-        definitions = {label: settings.labels.get(label) or define(label) for label in labels}
+        definitions = {
+            label: named.get(label) or settings.labels.get(label) or define(label)
+            for label in labels
+        }
         return cls(definitions=definitions, anchors=anchors)
 
     @property
@@ -85,15 +93,30 @@ def _anchors(corpus: Corpus, settings: Personality) -> dict[str, str]:
                 f"personality.anchors: {name!r} says nothing in the training data; "
                 + suggest(name, speakers.values())
             )
-    anchors = settings.anchors or ({} if settings.labels else corpus.traits)
+    anchors = settings.anchors or ({} if settings.labels or settings.prior else corpus.traits)
     return {speakers[person(name)]: trait for name, trait in anchors.items()}
 
 
-def _named(definitions: Mapping[str, str], anchors: Mapping[str, str]) -> dict[str, str]:
-    return {
-        label if label in anchors.values() else LATENT + label: definition
-        for label, definition in definitions.items()
-    }
+def _with_prior(
+    settings: Personality, corpus: Corpus, anchors: dict[str, str]
+) -> tuple[dict[str, str], dict[str, str], set[str]]:
+    """The classifier's labels, the anchors with its guesses, and the labels that mean something.
+
+    A guess about text unlike the classifier's own does not make a label mean what it says.
+    """
+    from models.classify.profile import Profiler
+
+    profiler = Profiler(Path(str(settings.prior)), "the prior")
+    known = {label: settings.labels.get(label) or define(label) for label in profiler.labels}
+    if other := {*settings.labels, *anchors.values()} - known.keys():
+        raise Pa3Error(f"personality.prior has no label {min(other)!r}; {suggest('', known)}")
+    dialogues = [dialogue.turns for dialogue in corpus.splits["train"]]
+    profiles = profiler.profiles(dialogues, corpus.speakers()[:_SPEAKER_LABELS], evidence=False)
+    guesses = {p["speaker"]: p["trait"] for p in profiles if p["trait"]}
+    if not guesses:
+        raise Pa3Error(f"nobody in {corpus.name} says enough for personality.prior to read")
+    trusted = {guesses[p["speaker"]] for p in profiles if p["status"] == "ok"}
+    return known, guesses | anchors, trusted | {*anchors.values()}
 
 
 def _turn_labels(corpus: Corpus) -> list[str]:

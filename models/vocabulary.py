@@ -9,6 +9,7 @@ from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, train
 from corpora.dialogue import Example
 
 _SPECIAL_TOKENS = ("<s>", "<pad>", "</s>")
+_BERT_NAMES = {"[CLS]": "<s>", "[PAD]": "<pad>", "[SEP]": "</s>"}
 # GPT-2's rule, but marks stay in their word: Devanagari writes its vowels with them.
 _WORD = r"'s|'t|'re|'ve|'m|'ll|'d| ?[\p{L}\p{M}]+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 _MAX_SPEAKER_TOKENS = 12
@@ -27,8 +28,9 @@ class Vocabulary:
         self.size = tokenizer.get_vocab_size()
         added = tokenizer.get_added_tokens_decoder().items()
         self.special: dict[str, int] = {token.content: i for i, token in added if token.special}
-        self.pad, self.end = self.special["<pad>"], self.special["</s>"]
-        self.start = self.special.get("<s>", self.pad)  # T5 has no start token.
+        roles = {_BERT_NAMES.get(token, token): i for token, i in self.special.items()}
+        self.pad, self.end = roles["<pad>"], roles["</s>"]
+        self.start = roles.get("<s>", self.pad)  # T5 has no start token.
         self.unspeakable = [i for i in self.special.values() if i != self.end]
 
     @classmethod

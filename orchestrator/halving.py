@@ -5,7 +5,7 @@ from typing import Any
 
 from ray.tune.schedulers import ASHAScheduler
 
-from models.training.report import Report
+from models.training.report import Report, Validation
 from orchestrator.ledger import Trial
 from orchestrator.spec import Asha
 
@@ -30,7 +30,7 @@ class ResumableAsha(ASHAScheduler):
                     self.decide(trial.number, report)
 
     def decide(self, number: int, report: Report) -> str:
-        if report.validation is None:
+        if not isinstance(report.validation, Validation):
             return self.CONTINUE
         unused: Any = None
         trial: Any = SimpleNamespace(trial_id=number)

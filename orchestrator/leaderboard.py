@@ -4,9 +4,10 @@ from collections import defaultdict
 from statistics import fmean, stdev
 from typing import Any
 
+from models.training.report import CrossValidation, Validation
 from orchestrator.ledger import Ledger, Trial
 from orchestrator.registry import CHAMPION, Registration
-from orchestrator.spec import Sweep
+from orchestrator.spec import AnySweep, Sweep
 
 
 def ranked(trials: list[Trial]) -> list[Trial]:
@@ -15,25 +16,25 @@ def ranked(trials: list[Trial]) -> list[Trial]:
 
 
 def summarise(
-    sweep: Sweep, ledger: Ledger, winner: Trial | None, registration: Registration | None
+    sweep: AnySweep, ledger: Ledger, winner: Trial | None, registration: Registration | None
 ) -> dict[str, Any]:
     """A sweep of controls and oracles has no winner, and registers nothing."""
     trials = ranked(ledger.trials)
     best = winner or trials[0]
+    loss = "bits_per_byte" if isinstance(sweep, Sweep) else "validation_log_loss"
     return {
         "sweep": ledger.folder.name,
         "run_id": ledger.record.run_id,
-        "bits_per_byte": best.score,
+        loss: best.score,
         "bundle": str(ledger.bundle(best)),
         "model": registration and f"{registration.name}@{registration.version}",
-        "champion": registration and _champion(registration),
+        "champion": registration and _champion(registration, loss),
         "trials": [
             {
                 **trial.model_dump(include={"number", "name", "changes", "status", "error"}),
                 "role": None if trial.error else sweep.recipe(trial.changes).role,
-                "bits_per_byte": trial.score,
-                "epochs": trial.reports[-1].epoch if trial.reports else 0,
-                "trait_usage": trial.best.trait_usage if trial.best else {},
+                loss: trial.score,
+                **_details(sweep, trial, trial is best),
             }
             for trial in trials
         ],
@@ -41,11 +42,23 @@ def summarise(
     }
 
 
-def _champion(registration: Registration) -> dict[str, Any]:
+def _details(sweep: AnySweep, trial: Trial, won: bool) -> dict[str, Any]:
+    best = trial.best
+    if isinstance(sweep, Sweep):
+        usage = best.trait_usage if isinstance(best, Validation) else {}
+        return {"epochs": trial.reports[-1].epoch if trial.reports else 0, "trait_usage": usage}
+    if not isinstance(best, CrossValidation):
+        return {"validation_accuracy": None, "accuracy": None}
+    # The best of a search's test scores would be a choice made on test data.
+    accuracy = best.accuracy if won or not sweep.search else None
+    return {"validation_accuracy": best.validation_accuracy, "accuracy": accuracy}
+
+
+def _champion(registration: Registration, loss: str) -> dict[str, Any]:
     return {
         "model": f"{registration.name}@{CHAMPION}",
         "version": registration.champion_version,
-        "bits_per_byte": registration.champion_bits_per_byte,
+        loss: registration.champion_loss,
         "from_this_sweep": registration.champion_version == registration.version,
     }
 

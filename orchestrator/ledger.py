@@ -13,8 +13,9 @@ from pydantic import BaseModel, ValidationError
 
 from corpora.errors import Pa3Error
 from corpora.home import home
-from models.training.report import BUNDLE_FOLDER, Report, Validation
-from orchestrator.spec import Sweep
+from models.training.report import BUNDLE_FOLDER, CrossValidation, Report, Validation
+from orchestrator import spec
+from orchestrator.spec import AnySweep
 
 FORMAT = 1
 R = TypeVar("R", bound=BaseModel)
@@ -43,14 +44,14 @@ class Trial(BaseModel):
     reports: list[Report] = []
 
     @property
-    def best(self) -> Validation | None:
+    def best(self) -> Validation | CrossValidation | None:
         validations = (report.validation for report in self.reports if report.validation)
-        return min(validations, key=lambda validation: validation.bits_per_byte, default=None)
+        return min(validations, key=lambda validation: validation.loss, default=None)
 
     @property
     def score(self) -> float | None:
-        """The best validation bits per byte. A failed trial has none."""
-        return self.best.bits_per_byte if self.best and self.status != "failed" else None
+        """The best validation loss. A failed trial has none."""
+        return self.best.loss if self.best and self.status != "failed" else None
 
 
 class Ledger:
@@ -107,7 +108,7 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(sweep: Sweep, data_fingerprint: str, fresh: bool) -> Iterator[Ledger]:
+def open_ledger(sweep: AnySweep, data_fingerprint: str, fresh: bool) -> Iterator[Ledger]:
     """Open the unfinished sweep with these settings and data, or else a new one."""
     record = SweepRecord(sweep=sweep.model_dump(mode="json"), data_fingerprint=data_fingerprint)
     root = home() / "sweeps"
@@ -130,15 +131,16 @@ def open_ledger(sweep: Sweep, data_fingerprint: str, fresh: bool) -> Iterator[Le
 def _unfinished(root: Path, wanted: SweepRecord) -> Path | None:
     for file in sorted(root.glob(f"{wanted.sweep['name']}-*/sweep.json"), reverse=True):
         record = _read(file, SweepRecord)
-        if not record.ended and _identity(record) == _identity(wanted):
+        if not record.ended and record.format == FORMAT and _identity(record) == _identity(wanted):
             return file.parent
     return None
 
 
 def _identity(record: SweepRecord) -> tuple[object, ...]:
     """Neither the machines nor the place of the data changes a result."""
-    free = dict.fromkeys(("resources", "data", "share_text"))
-    return record.format, record.data_fingerprint, record.sweep | free
+    # Parsing fills in the settings that did not exist when the record was written.
+    settings = spec.parse(record.sweep).model_dump(exclude={"resources", "data", "share_text"})
+    return record.data_fingerprint, settings
 
 
 def _create(root: Path, record: SweepRecord) -> Path:

@@ -14,7 +14,7 @@ from optuna.trial import TrialState
 
 from orchestrator.dotted import flatten
 from orchestrator.ledger import Trial
-from orchestrator.spec import Dimension, Grid, Search, Sweep
+from orchestrator.spec import AnySweep, Dimension, Grid, Search
 
 
 class Proposer(Protocol):
@@ -24,7 +24,7 @@ class Proposer(Protocol):
         """Take in a trial that has ended."""
 
 
-def proposer_for(sweep: Sweep, earlier: list[Trial]) -> Proposer:
+def proposer_for(sweep: AnySweep, earlier: list[Trial]) -> Proposer:
     if sweep.search:
         return OptunaProposer(sweep, sweep.search, earlier)
     return GridProposer(sweep.grid or Grid(rows={sweep.name: {}}, seeds=[sweep.seed]))
@@ -45,7 +45,7 @@ class GridProposer:
 
 
 class OptunaProposer:
-    def __init__(self, sweep: Sweep, search: Search, earlier: list[Trial]) -> None:
+    def __init__(self, sweep: AnySweep, search: Search, earlier: list[Trial]) -> None:
         self.space = search.space
         self.fixed = flatten(sweep.settings({}))
         self.asked: dict[int, optuna.Trial] = {}

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from corpora.dialogue import Corpus
+from corpora.catalog import AnyCorpus
 from corpora.errors import Pa3Error, suggest
 from corpora.home import home
+from corpora.labelled.passages import Labelled
 from orchestrator import interrupts, store
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 CHAMPION = "champion"
-_SCORE = "val_bits_per_byte"
 _DATA = "data_fingerprint"
 
 
@@ -24,7 +24,7 @@ class Registration(NamedTuple):
     name: str
     version: int
     champion_version: int
-    champion_bits_per_byte: float
+    champion_loss: float
 
 
 class Located(NamedTuple):
@@ -32,11 +32,14 @@ class Located(NamedTuple):
     name: str
 
 
-def model_name(corpus: Corpus) -> str:
-    return "respond-" + (re.sub(r"\W+", "-", corpus.name).strip("-").lower()[:80] or "data")
+def model_name(corpus: AnyCorpus) -> str:
+    task = "classify-" if isinstance(corpus, Labelled) else "respond-"
+    return task + (re.sub(r"\W+", "-", corpus.name).strip("-").lower()[:80] or "data")
 
 
-def register(corpus: Corpus, run_id: str, bundle: Path, bits_per_byte: float) -> Registration:
+def register(
+    corpus: AnyCorpus, run_id: str, bundle: Path, metric: str, loss: float
+) -> Registration:
     """Register a sweep's winner. It becomes champion only if it beats the present one."""
     client = store.connect()
     client.log_artifacts(run_id, str(bundle), "bundle")
@@ -44,14 +47,14 @@ def register(corpus: Corpus, run_id: str, bundle: Path, bits_per_byte: float) ->
         model = _model_for(client, corpus)
         known = client.search_model_versions(f"run_id = '{run_id}'")
         source = f"{client.get_run(run_id).info.artifact_uri}/bundle"
-        tags = {_SCORE: repr(bits_per_byte)}
+        tags = {metric: repr(loss)}
         new = known[0] if known else client.create_model_version(model.name, source, run_id, tags)
         holder = model.aliases.get(CHAMPION)
         champion = client.get_model_version(model.name, holder) if holder else None
-        if champion is None or bits_per_byte < float(champion.tags[_SCORE]):
+        if champion is None or loss < float(champion.tags[metric]):
             client.set_registered_model_alias(model.name, CHAMPION, new.version)
             champion = new
-    best = float(champion.tags[_SCORE])
+    best = float(champion.tags[metric])
     return Registration(model.name, int(new.version), int(champion.version), best)
 
 
@@ -62,7 +65,8 @@ def locate(model: str) -> Located:
         return Located(folder.resolve(), folder.resolve().name)
     name, at, alias = model.rpartition("@")
     if not at:
-        example = f"{model if model.startswith('respond-') else 'respond-masac'}@{CHAMPION}"
+        is_name = model.startswith(("respond-", "classify-"))
+        example = f"{model if is_name else 'respond-masac'}@{CHAMPION}"
         raise Pa3Error(f"{model} is neither a bundle folder nor name@alias, such as {example}")
     client = store.connect()
     if (found := _find(client, name)) is None:
@@ -76,6 +80,15 @@ def locate(model: str) -> Located:
     return Located(_files(client, version), f"{name}@{version.version}")
 
 
+def champion_classifiers() -> list[Located]:
+    found = store.connect().search_registered_models("name LIKE 'classify-%'")
+    if not (names := [model.name for model in found if CHAMPION in model.aliases]):
+        raise Pa3Error(
+            "no classifier is registered; run `pa3 train essays-best` first, or give --model"
+        )
+    return [locate(f"{name}@{CHAMPION}") for name in names]
+
+
 def _find(client: "MlflowClient", name: str) -> Any:
     from mlflow import MlflowException
 
@@ -87,7 +100,7 @@ def _find(client: "MlflowClient", name: str) -> Any:
         raise
 
 
-def _model_for(client: "MlflowClient", corpus: Corpus) -> Any:
+def _model_for(client: "MlflowClient", corpus: AnyCorpus) -> Any:
     """Other data gets its own name: its scores do not compare, and lines may have been removed."""
     fingerprint, name = corpus.fingerprint(), model_name(corpus)
     model = _find(client, name)

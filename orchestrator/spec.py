@@ -1,14 +1,16 @@
 """A sweep: a recipe, what to vary in it, and what to run it on."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from corpora.errors import Pa3Error
+from corpora.errors import Pa3Error, suggest
 from models.checking import validate
-from models.recipe import Name, Recipe, Seed, Settings
+from models.classify.recipe import ClassifyRecipe
+from models.recipe import AnyRecipe, Name, Recipe, Seed, Settings
 from orchestrator.dotted import flatten, merge
 
 Value = bool | int | float | str | None
@@ -99,7 +101,10 @@ class Resources(Settings):
         return self
 
 
-class Sweep(Recipe):
+class AnySweep(AnyRecipe):
+    shared: ClassVar[tuple[str, ...]]
+    """The settings on which trials are compared, and which therefore cannot vary."""
+
     search: Search | None = None
     grid: Grid | None = None
     resources: Resources = Resources()
@@ -113,12 +118,15 @@ class Sweep(Recipe):
         return self.search.trials if self.search else 1
 
     def settings(self, changes: Mapping[str, Any]) -> dict[str, Any]:
-        return merge(self.model_dump(include=set(Recipe.model_fields)), changes)
+        return merge(
+            self.model_dump(exclude={"search", "grid", "resources", "share_text"}), changes
+        )
 
-    def recipe(self, changes: Mapping[str, Any]) -> Recipe:
-        return validate(Recipe, self.settings(changes))
+    @abstractmethod
+    def recipe(self, changes: Mapping[str, Any]) -> Any:
+        """The recipe of this sweep's task."""
 
-    def variants(self) -> Iterator[Recipe]:
+    def variants(self) -> Iterator[Any]:
         """Each grid row, and each searched setting at a few values."""
         yield self.recipe({})
         for row in self.grid.rows.values() if self.grid else ():
@@ -134,16 +142,40 @@ class Sweep(Recipe):
         if self.search and self.grid:
             raise ValueError("give `search` or `grid`, not both")
         try:
-            sources = {recipe.data for recipe in self.variants()}
+            recipes = list(self.variants())
         except Pa3Error as error:
             raise ValueError(f"in the {'grid' if self.grid else 'search space'}, {error}") from None
-        if sources != {self.data}:
-            raise ValueError("trials are compared on one data set, so `data` cannot vary")
+        for key in self.shared:
+            if any(getattr(recipe, key) != getattr(self, key) for recipe in recipes):
+                raise ValueError(f"trials are compared on one data set, so `{key}` cannot vary")
         if self.search:
             _check_search(self.search)
         elif self.grid and any("seed" in flatten(row) for row in self.grid.rows.values()):
             raise ValueError("a grid's seeds belong in grid.seeds, not in its rows")
         return self
+
+
+class Sweep(AnySweep, Recipe):
+    shared = ("data",)
+
+    def recipe(self, changes: Mapping[str, Any]) -> Recipe:
+        return validate(Recipe, self.settings(changes))
+
+
+class ClassifySweep(AnySweep, ClassifyRecipe):
+    shared = ("data", "unit", "protocol")
+
+    def recipe(self, changes: Mapping[str, Any]) -> ClassifyRecipe:
+        return validate(ClassifyRecipe, self.settings(changes))
+
+
+def parse(fields: Mapping[str, Any]) -> Sweep | ClassifySweep:
+    match task := fields.get("task", "respond"):
+        case "respond":
+            return validate(Sweep, fields)
+        case "classify":
+            return validate(ClassifySweep, fields)
+    raise Pa3Error(f"task: {task!r} is unknown; {suggest(str(task), ['respond', 'classify'])}")
 
 
 def _check_search(search: Search) -> None:

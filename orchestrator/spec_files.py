@@ -9,10 +9,12 @@ import search_spaces
 from corpora import catalog
 from corpora.errors import Pa3Error, suggest
 from corpora.text_files import read_text
-from models.checking import validate
-from orchestrator import strict_yaml
+from orchestrator import registry, spec, strict_yaml
 from orchestrator.dotted import flatten, merge
-from orchestrator.spec import Sweep
+from orchestrator.spec import ClassifySweep, Sweep
+
+_FILES = ("liwc", "vectors")
+_FOLDERS_OR_NAMES = ("pretrained", "encoders", "prior")
 
 
 def shipped() -> dict[str, Path]:
@@ -31,12 +33,12 @@ def parse_overrides(words: Iterable[str]) -> dict[str, Any]:
     return overrides
 
 
-def load(source: str, overrides: Mapping[str, Any], single: bool = False) -> Sweep:
+def load(source: str, overrides: Mapping[str, Any], single: bool = False) -> Sweep | ClassifySweep:
     """An override fixes its setting, even a searched one. `single` drops the search or grid."""
     fields = _read(_find(source, Path()), seen=())
     if single:
         fields |= {"search": None, "grid": None}
-    sweep = validate(Sweep, merge(fields, _with_absolute_paths(overrides, Path())))
+    sweep = spec.parse(merge(fields, _with_absolute_paths(overrides, Path())))
     if single and (sweep.search or sweep.grid):
         raise Pa3Error("one fit has no search or grid; use `pa3 sweep`")
     return _pin(sweep, set(flatten(merge({}, overrides))))
@@ -77,24 +79,26 @@ def _with_absolute_paths(changes: Mapping[str, Any], folder: Path) -> dict[str, 
     fields = merge({}, changes)
     if isinstance(fields.get("data"), str):
         fields["data"] = catalog.locate(fields["data"], folder)
-    return _locate_models(fields, folder)
+    return _locate_files(fields, folder)
 
 
-def _locate_models(value: Any, folder: Path, key: str = "") -> Any:
-    """A pretrained model's folder may stand in a recipe, a grid's row or a search's choices."""
+def _locate_files(value: Any, folder: Path, key: str = "") -> Any:
+    """A file or a model's folder may stand in a recipe, a grid's row or a search's choices."""
     if isinstance(value, dict):
         return {
-            k: _locate_models(v, folder, key if k == "choice" else str(k)) for k, v in value.items()
+            k: _locate_files(v, folder, key if k == "choice" else str(k)) for k, v in value.items()
         }
     if isinstance(value, list):
-        return [_locate_models(item, folder, key) for item in value]
-    if isinstance(value, str) and key.rpartition(".")[2] == "pretrained":
+        return [_locate_files(item, folder, key) for item in value]
+    if isinstance(value, str) and (key := key.rpartition(".")[2]) in _FILES + _FOLDERS_OR_NAMES:
         path = folder / Path(value).expanduser()
-        return str(path.resolve()) if path.is_dir() else value
+        if key in _FILES or path.is_dir():
+            return str(path.resolve())
+        return str(registry.locate(value).folder) if key == "prior" else value
     return value
 
 
-def _pin(sweep: Sweep, keys: set[str]) -> Sweep:
+def _pin(sweep: Sweep | ClassifySweep, keys: set[str]) -> Sweep | ClassifySweep:
     if sweep.grid:
         varied = {"seed"}.union(*map(flatten, sweep.grid.rows.values()))
         if clash := keys & varied:

@@ -2,34 +2,43 @@
 
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from corpora import catalog
-from corpora.dialogue import Corpus
+from corpora.catalog import AnyCorpus
 from corpora.errors import Pa3Error
+from corpora.labelled import catalog as labelled
+from corpora.labelled.passages import Labelled
 from models import hub
 from models.traits import Traits
 from orchestrator import leaderboard, local_mode, registry
 from orchestrator.ledger import Ledger, Trial, open_ledger
 from orchestrator.placement import place
-from orchestrator.spec import Sweep
+from orchestrator.spec import AnySweep, ClassifySweep
 from orchestrator.tracking import Tracker
 
 
-def prepare(sweep: Sweep) -> Corpus:
+def prepare(sweep: AnySweep) -> AnyCorpus:
     """Load the data and fetch the models. What can fail here should not wait for Ray to start."""
     local_mode.silence_telemetry()
-    corpus = catalog.load_for_training(sweep.data)
-    for recipe in sweep.variants():
-        Traits.of(recipe, corpus)
-        for network in (recipe.backbone, recipe.personality)[: 1 + recipe.learns_trait]:
-            if network.checkpoint:
-                hub.fetch(network.checkpoint)
+    corpus: AnyCorpus
+    if isinstance(sweep, ClassifySweep):
+        from models.classify.fitting import check
+
+        corpus = labelled.load(sweep.data, by_author=sweep.unit == "author")
+        check(sweep.variants(), corpus)
+    else:
+        corpus = catalog.load_for_training(sweep.data)
+        for recipe in sweep.variants():
+            Traits.of(recipe, corpus)
+    for checkpoint in {name for recipe in sweep.variants() for name in recipe.checkpoints}:
+        hub.fetch(checkpoint)
     return corpus
 
 
 def run(
-    sweep: Sweep, corpus: Corpus, watch: Callable[[Trial], None], fresh: bool = False
+    sweep: AnySweep, corpus: AnyCorpus, watch: Callable[[Trial], None], fresh: bool = False
 ) -> dict[str, Any]:
     """Run or resume the sweep on the connected cluster. `watch` sees every change to a trial."""
     import ray
@@ -56,7 +65,12 @@ def run(
         finally:
             tracker.end(status)
         ledger.end()
-        return leaderboard.summarise(sweep, ledger, winner, registration)
+        result = leaderboard.summarise(sweep, ledger, winner, registration)
+    if isinstance(corpus, Labelled):
+        from evaluation.classify.evaluate import held_out_scores
+
+        result |= held_out_scores(Path(result["bundle"]), corpus)
+    return result
 
 
 def _check_any_succeeded(ledger: Ledger) -> None:
@@ -68,13 +82,15 @@ def _check_any_succeeded(ledger: Ledger) -> None:
         raise Pa3Error(f"{scope} failed{'' if times == total else ', for example'}: {cause}")
 
 
-def _best_model(sweep: Sweep, ledger: Ledger) -> Trial | None:
+def _best_model(sweep: AnySweep, ledger: Ledger) -> Trial | None:
     """Controls and oracles never compete."""
     scored = (trial for trial in leaderboard.ranked(ledger.trials) if trial.score is not None)
     return next((trial for trial in scored if sweep.recipe(trial.changes).role == "model"), None)
 
 
-def _register(corpus: Corpus, winner: Trial, tracker: Tracker) -> registry.Registration:
-    assert winner.run_id and winner.score is not None
+def _register(corpus: AnyCorpus, winner: Trial, tracker: Tracker) -> registry.Registration:
+    best = winner.best
+    assert winner.run_id and best
     tracker.record_winner(winner)
-    return registry.register(corpus, winner.run_id, tracker.ledger.bundle(winner), winner.score)
+    bundle = tracker.ledger.bundle(winner)
+    return registry.register(corpus, winner.run_id, bundle, best.loss_name, best.loss)

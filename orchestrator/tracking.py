@@ -1,30 +1,25 @@
 """A sweep in MLflow: a parent run, and a child for each trial. Only the driver writes."""
 
-import re
 import time
 from contextlib import suppress
-from typing import Any
 
-from corpora.dialogue import Corpus
+from corpora.catalog import AnyCorpus
 from corpora.errors import Pa3Error
-from models.recipe import Network, Recipe
 from models.training.report import Report
 from orchestrator import interrupts, store
-from orchestrator.dotted import flatten
 from orchestrator.ledger import Ledger, Trial
 from orchestrator.provenance import code_version
 from orchestrator.registry import model_name
-from orchestrator.spec import Sweep
+from orchestrator.relevance import relevant
+from orchestrator.spec import AnySweep
 
 _MLFLOW_STATUS = {"finished": "FINISHED", "stopped": "KILLED", "failed": "FAILED"}
 _TRAINING_EXPERIMENT = {"mlflow.experimentKind": "custom_model_development"}
-_PA3_ONLY = ("fusion.gate", "fusion.gate_bias", "fusion.rows")
-_LEARNING = ("estimator", "balance", "lr")
 
 
 class Tracker:
     @interrupts.deferred()
-    def __init__(self, sweep: Sweep, corpus: Corpus, ledger: Ledger) -> None:
+    def __init__(self, sweep: AnySweep, corpus: AnyCorpus, ledger: Ledger) -> None:
         self.client = store.connect()
         self.sweep, self.ledger = sweep, ledger
         self.shows_text = store.may_hold_text(corpus.public, sweep.share_text)
@@ -49,7 +44,7 @@ class Tracker:
         self.client.set_tag(trial.run_id, "outcome", "running")
         if trial.run_id != known:
             with suppress(Pa3Error):  # Settings that clash fail the trial, and not the sweep.
-                settings = _relevant(self.sweep.recipe(trial.changes))
+                settings = relevant(self.sweep.recipe(trial.changes))
                 params = [Param(key, str(value)) for key, value in settings.items()]
                 self.client.log_batch(trial.run_id, params=params)
 
@@ -58,12 +53,9 @@ class Tracker:
         from mlflow.entities import Metric
 
         assert trial.run_id
-        values = {"train_loss": report.train_loss, "epoch": report.epoch}
-        if validation := report.validation:
-            values["val_bits_per_byte"] = validation.bits_per_byte
-            values["best_val_bits_per_byte"] = validation.best_bits_per_byte
-            for label, share in validation.trait_usage.items():
-                values["trait_usage/" + re.sub(r"[^\w-]", "_", label)] = share
+        values = report.validation.metrics() if report.validation else {}
+        if report.train_loss is not None:
+            values |= {"train_loss": report.train_loss, "epoch": report.epoch}
         now = int(time.time() * 1000)
         metrics = [Metric(key, value, now, report.step) for key, value in values.items()]
         self.client.log_batch(trial.run_id, metrics=metrics)
@@ -85,9 +77,9 @@ class Tracker:
 
     @interrupts.deferred()
     def record_winner(self, trial: Trial) -> None:
-        assert trial.score is not None
+        assert trial.best
         self.client.set_tag(self.run_id, "winner", trial.name)
-        self.client.log_metric(self.run_id, "best_val_bits_per_byte", trial.score)
+        self.client.log_metric(self.run_id, f"best_{trial.best.loss_name}", trial.best.loss)
 
     @interrupts.deferred()
     def end(self, status: str) -> None:
@@ -112,19 +104,3 @@ class Tracker:
         self.client.restore_run(run_id)
         self.client.update_run(run_id, status="RUNNING")
         return run_id
-
-
-def _relevant(recipe: Recipe) -> dict[str, Any]:
-    """Leave out the settings that have no effect on this trial."""
-    unused: tuple[str, ...] = ()
-    if not recipe.uses_trait:
-        unused += ("personality.", "fusion.layer", "fusion.residual")
-    if not recipe.fusion.kind.startswith("pa3"):
-        unused += _PA3_ONLY
-    if not recipe.learns_trait:
-        unused += tuple(f"personality.{key}" for key in (*Network.model_fields, *_LEARNING))
-    for part, network in (("backbone", recipe.backbone), ("personality", recipe.personality)):
-        if network.checkpoint:
-            unused += tuple(f"{part}.{size}" for size in ("width", "layers", "heads", "vocabulary"))
-    settings = flatten(recipe.model_dump())
-    return {key: value for key, value in settings.items() if not key.startswith(unused)}

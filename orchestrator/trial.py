@@ -1,28 +1,32 @@
-"""One trial: a Tune function that starts Ray Train workers, each running the training loop."""
+"""One trial: a Tune function that starts Ray Train workers, or a task for each fold."""
 
 import shutil
 import tempfile
 import traceback
 import uuid
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import ray
 from ray import train, tune
-from ray.exceptions import RayActorError
+from ray.exceptions import RayActorError, RayTaskError, WorkerCrashedError
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 from ray.tune.integration.ray_train import TuneReportCallback
 
 from corpora.errors import one_line
-from orchestrator import rendezvous
+from models.classify.recipe import ClassifyRecipe
+from orchestrator import fold_tasks, rendezvous
 from orchestrator.placement import Placement
-from orchestrator.spec import Sweep
+from orchestrator.spec import AnySweep, ClassifySweep
+
+_DEATHS = (RayActorError, WorkerCrashedError)
 
 
 class Job(NamedTuple):
     """What all the trials of a sweep share."""
 
-    sweep: Sweep
+    sweep: AnySweep
     corpus: ray.ObjectRef
     placement: Placement
     scratch: Path
@@ -30,12 +34,26 @@ class Job(NamedTuple):
 
 def run_trial(config: dict[str, Any], job: Job) -> None:
     try:
-        _trainer(config, job).fit()
+        if isinstance(job.sweep, ClassifySweep):
+            _cross_validate(job.sweep.recipe(config["changes"]), config["number"], job)
+        else:
+            _trainer(config, job).fit()
     except Exception as error:
         cause = next(iter(getattr(error, "worker_failures", {}).values()), error)
-        died = isinstance(getattr(cause, "health_check_failure", cause), RayActorError)
+        cause = cause.cause if isinstance(cause, RayTaskError) else cause
+        died = isinstance(getattr(cause, "health_check_failure", cause), _DEATHS)
         failure = "a worker died, perhaps for lack of memory" if died else one_line(cause)
         tune.report({"failure": failure, "traceback": traceback.format_exc()})
+
+
+def _cross_validate(recipe: ClassifyRecipe, number: int, job: Job) -> None:
+    from models.classify import crossval
+
+    folder = job.scratch / f"trial-{number}"
+    schedule = partial(fold_tasks.run, recipe, job.placement, job.sweep.resources.cpus or 1)
+    for report in crossval.fit(recipe, ray.get(job.corpus), folder, schedule):
+        kept = str(folder) if report.last else None
+        tune.report({"report": report.model_dump_json(), "checkpoint_path": kept})
 
 
 def _trainer(config: dict[str, Any], job: Job) -> DataParallelTrainer:

@@ -9,14 +9,14 @@ import ray
 from ray import tune
 from ray.tune.search import Searcher
 
-from corpora.dialogue import Corpus
+from corpora.catalog import AnyCorpus
 from corpora.errors import Pa3Error, one_line
 from models.training.report import Report
 from orchestrator.halving import ResumableAsha
 from orchestrator.ledger import Ledger, Status, Trial
 from orchestrator.placement import Placement
 from orchestrator.proposers import Proposer, proposer_for
-from orchestrator.spec import Sweep
+from orchestrator.spec import AnySweep
 from orchestrator.tracking import Tracker
 from orchestrator.trial import Job, run_trial
 
@@ -32,7 +32,7 @@ _TUNE_SETTINGS = {
 
 
 def run_trials(
-    sweep: Sweep, corpus: Corpus, placement: Placement, tracker: Tracker, watch: Watcher
+    sweep: AnySweep, corpus: AnyCorpus, placement: Placement, tracker: Tracker, watch: Watcher
 ) -> None:
     ledger = tracker.ledger
     proposer = proposer_for(sweep, ledger.trials)

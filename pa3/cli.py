@@ -1,42 +1,38 @@
 """The command line. Each command imports what it needs, so that `--help` is instant."""
 
-import json
 import signal
 import sys
-from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
+from pa3 import classifier_commands, data_commands
 from pa3.import_path import import_own_packages
+from pa3.options import (
+    PLAIN,
+    Fresh,
+    Json,
+    Metrics,
+    Model,
+    OtherData,
+    Out,
+    Overrides,
+    Port,
+    Recipe,
+    show,
+)
 
-_PLAIN: dict[str, Any] = {"no_args_is_help": True, "rich_markup_mode": None}
 app = typer.Typer(
     help="Train, compare and serve models that reply as a given person.",
     add_completion=False,
     pretty_exceptions_enable=False,
-    **_PLAIN,
+    **PLAIN,
 )
-data_app = typer.Typer(help="Look at a corpus.", **_PLAIN)
-app.add_typer(data_app, name="data")
-
-Data = Annotated[
-    str, Argument(help="A corpus such as masac, or a CSV, TSV or JSONL file or folder.")
-]
-OtherData = Annotated[str | None, Option("--data", help="Use this corpus, file or folder.")]
-Model = Annotated[str, Argument(help="A bundle folder, or name@alias in the registry.")]
-Recipe = Annotated[str, Argument(help="A YAML file, or a shipped name such as masac-small.")]
-Overrides = Annotated[list[str] | None, Argument(help="Settings such as optim.lr=3e-4.")]
-Out = Annotated[Path | None, Option(help="Copy the best bundle to this new or empty folder.")]
-Fresh = Annotated[bool, Option("--fresh", help="Start anew, even if an earlier run can resume.")]
-Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-Port = Annotated[int, Option(min=1, max=65535, help="The port on 127.0.0.1.")]
-Metrics = Annotated[
-    str, Option(help="Separated by commas. bertscore, bertscore-roberta and cmi need a download.")
-]
+app.add_typer(data_commands.app, name="data")
+app.add_typer(classifier_commands.app)
 
 
 class Protocol(StrEnum):
@@ -58,29 +54,6 @@ def demo(overrides: Overrides = None, as_json: Json = False) -> None:
     run(parse_overrides(overrides or ()), as_json)
 
 
-@data_app.command("show")
-def data_show(data: Data, as_json: Json = False) -> None:
-    """Speakers, sizes, splits, and what was dropped."""
-    from corpora import catalog, summary
-    from pa3 import views
-
-    _print(summary.summarise(catalog.load(data)), views.corpus, as_json)
-
-
-@data_app.command("export")
-def data_export(
-    data: Data, as_json: Annotated[bool, Option("--json", hidden=True)] = False
-) -> None:
-    """Print the turns as read, as JSON lines."""
-    from corpora import catalog
-
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    sys.stdout.buffer.writelines(
-        f"{encode({'dialogue': dialogue, 'speaker': speaker, 'text': text})}\n".encode()
-        for dialogue, speaker, text, *_ in catalog.read(data).rows
-    )
-
-
 @app.command()
 def train(
     recipe: Recipe,
@@ -90,7 +63,7 @@ def train(
     fresh: Fresh = False,
     as_json: Json = False,
 ) -> None:
-    """Run one fit on Ray Train, and register it."""
+    """Fit one recipe on Ray, and register it. A classifier is cross-validated too."""
     _sweep(recipe, overrides, data, out, fresh, as_json, single=True)
 
 
@@ -119,15 +92,22 @@ def evaluate(
     seed: Annotated[int, Option(min=0, help="For sampling the replies.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Score a model's replies, beside the floors."""
+    """Score a model's replies beside the floors, or a classifier's answers."""
+    from models.card import task_of
     from orchestrator.registry import locate
 
     folder, name = locate(model)
+    if task_of(folder) == "classify":
+        from evaluation.classify import evaluate as classifier
+        from pa3 import classifier_views
+
+        show({"model": name, **classifier.evaluate(folder, data)}, classifier_views.scores, as_json)
+        return
     from evaluation.evaluate import evaluate
     from pa3 import views
 
     result = evaluate(folder, data, split.value, _names(metrics), protocol == "named", seed)
-    _print({"model": name, **result}, views.evaluation, as_json)
+    show({"model": name, **result}, views.evaluation, as_json)
 
 
 @app.command()
@@ -141,12 +121,12 @@ def report(
     out: Annotated[Path | None, Option(help="Copy the report to this new or empty folder.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Say whether the trait helped, in one HTML page with its tables."""
+    """Say whether the trait helped, or how good classifiers are, in one HTML page."""
     from orchestrator import export
 
     out = out and export.check_destination(out)
     from orchestrator import reporting
-    from pa3 import console, views
+    from pa3 import classifier_views, console, views
 
     result = reporting.report(
         sweeps,
@@ -158,7 +138,7 @@ def report(
     if out:
         page = Path(result["report"])
         result["report"] = str(export.copy(page.parent, out) / page.name)
-    _print(result, views.report, as_json)
+    show(result, classifier_views.report if "task" in result else views.report, as_json)
 
 
 @app.command()
@@ -175,22 +155,28 @@ def score(
 
     lines = read_lines(hyp), read_lines(ref)
     overlap = Overlap(_names(metrics))
-    _print(overlap(*lines), views.scores, as_json)
+    show(overlap(*lines), views.scores, as_json)
     for name, settings in overlap.settings.items():
         console.note(f"{name}: {settings}")
 
 
 @app.command()
-def serve(model: Model, port: Port = 8000) -> None:
-    """Serve a model over HTTP."""
-    from models.card import Card
+def serve(
+    model: Model,
+    classifier: Annotated[
+        list[str] | None, Option(help="Also profile speakers and steer replies with this one.")
+    ] = None,
+    port: Port = 8000,
+) -> None:
+    """Serve a model or a classifier over HTTP."""
+    from models.lineup import Lineup
     from orchestrator import cluster, ports, registry
     from pa3 import console, running
 
     ports.claim(port)
     located = registry.locate(model)
-    Card.load(located.folder)
-    with cluster.connected(), running.server(located, port) as url:
+    lineup = Lineup.of(located, [registry.locate(name) for name in classifier or ()])
+    with cluster.connected(), running.server(lineup, port) as url:
         console.say(f"Serving {located.name} at {url}")
         running.wait_for_interrupt()
 
@@ -230,7 +216,7 @@ def _sweep(
     single: bool,
 ) -> None:
     from orchestrator import cluster, export, spec_files, sweeping
-    from pa3 import running, views
+    from pa3 import classifier_views, running, views
 
     changes = spec_files.parse_overrides(overrides or ()) | ({} if data is None else {"data": data})
     spec = spec_files.load(source, changes, single)
@@ -240,17 +226,11 @@ def _sweep(
         result = running.sweep(spec, corpus, fresh)
     if out:
         result["bundle"] = str(export.copy(Path(result["bundle"]), out))
-    _print(result, views.sweep, as_json)
+    show(result, classifier_views.sweep if "task" in result else views.sweep, as_json)
 
 
 def _names(metrics: str) -> list[str]:
     return [name.strip().lower() for name in metrics.split(",")]
-
-
-def _print(result: dict[str, Any], view: Callable[[dict[str, Any]], None], as_json: bool) -> None:
-    from pa3.console import say_json
-
-    (say_json if as_json else view)(result)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.request import Request
 
 from corpora.errors import Pa3Error
+from models.lineup import Lineup
 from orchestrator import cluster, ports, registry, spec_files, sweeping
 from pa3 import running, views
 from pa3.console import note, say, say_json
@@ -32,7 +33,7 @@ def run(overrides: dict[str, Any], as_json: bool) -> None:
             views.sweep(result)
         champion = result["champion"]["model"]
         note(f"Serving {champion}.")
-        with running.server(registry.locate(champion), ports.claim()) as url:
+        with running.server(Lineup.of(registry.locate(champion)), ports.claim()) as url:
             reply = _post(f"{url}/v1/respond", _REQUEST)
     if as_json:
         say_json({**result, "request": _REQUEST, "reply": reply})

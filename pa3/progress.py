@@ -46,9 +46,10 @@ class FitProgress:
 
     def report(self, name: str, report: Report) -> None:
         self._bars.update(self._task(name), completed=report.step, total=report.total_steps)
-        line = f"{name}: step {report.step}/{report.total_steps}, loss {report.train_loss:.3f}"
+        line = f"{name}: step {report.step}/{report.total_steps}"
+        line += "" if report.train_loss is None else f", loss {report.train_loss:.3f}"
         if report.validation:
-            self._note(f"{line}, validation {report.validation.bits_per_byte:.4f} bits per byte")
+            self._note(f"{line}, validation {report.validation}")
         elif not status.is_terminal and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
             self._note(line)
 

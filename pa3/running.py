@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from corpora.dialogue import Corpus
-from models.card import Card
-from orchestrator import registry, sweeping
-from orchestrator.spec import Sweep
+from corpora.catalog import AnyCorpus
+from models.lineup import Lineup
+from orchestrator import sweeping
+from orchestrator.spec import AnySweep
 from pa3.console import note
 from pa3.progress import FitProgress
 
 
-def sweep(spec: Sweep, corpus: Corpus, fresh: bool) -> dict[str, Any]:
+def sweep(spec: AnySweep, corpus: AnyCorpus, fresh: bool) -> dict[str, Any]:
     try:
         with FitProgress() as progress:
             return sweeping.run(spec, corpus, progress.trial, fresh)
@@ -24,12 +24,12 @@ def sweep(spec: Sweep, corpus: Corpus, fresh: bool) -> dict[str, Any]:
 
 
 @contextmanager
-def server(model: registry.Located, port: int) -> Iterator[str]:
+def server(lineup: Lineup, port: int) -> Iterator[str]:
     from serve.server import running
 
-    if not Card.load(model.folder).recipe.uses_trait:
-        note(f"{model.name} uses no trait, so its replies give `trait: null`.")
-    with running(model.folder, model.name, port) as url:
+    if lineup.card and not lineup.card.recipe.uses_trait:
+        note(f"{lineup.name} uses no trait, so its replies give `trait: null`.")
+    with running(lineup, port) as url:
         yield url
 
 

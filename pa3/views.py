@@ -17,8 +17,12 @@ def corpus(summary: dict[str, Any]) -> None:
     if rest := speakers[_SPEAKERS_SHOWN:]:
         speakers[_SPEAKERS_SHOWN:] = [(f"{len(rest)} more", sum(turns for _, turns in rest))]
     say_table(["speaker", "turns"], speakers)
-    dropped = ", ".join(f"{rows} with {reason}" for reason, rows in summary["dropped"].items())
-    say(f"Rows dropped: {dropped or 'none'}")
+    dropped(summary["dropped"])
+
+
+def dropped(counts: dict[str, int]) -> None:
+    reasons = ", ".join(f"{rows} with {reason}" for reason, rows in counts.items())
+    say(f"Rows dropped: {reasons or 'none'}")
 
 
 def sweep(result: dict[str, Any]) -> None:
@@ -26,13 +30,19 @@ def sweep(result: dict[str, Any]) -> None:
     say_table(
         ["trial", "bits per byte", "epochs", "status"],
         [
-            [t["name"], t["bits_per_byte"], f"{t['epochs']:.3g}", _status(t)]
+            [t["name"], t["bits_per_byte"], f"{t['epochs']:.3g}", status(t)]
             for t in result["trials"]
         ],
         decimals=4,
     )
     if len(result["trials"]) > 1 and result["rows"]:
         say_table(["row", "seeds", "mean", "sd"], [list(r.values()) for r in result["rows"]], 4)
+    registration(result, "bits_per_byte")
+    if len(result["trials"]) > len(result["rows"]) > 0:  # A verdict needs several seeds.
+        say(f"Did the trait help? pa3 report {result['sweep']}")
+
+
+def registration(result: dict[str, Any], loss: str) -> None:
     champion = result["champion"]
     if champion is None:
         say("Registered nothing: controls and oracles do not compete.")
@@ -41,14 +51,12 @@ def sweep(result: dict[str, Any]) -> None:
     else:
         say(
             f"Registered {result['model']}. It does not beat version {champion['version']} "
-            f"({champion['bits_per_byte']:.4f}), which stays {champion['model']}"
+            f"({champion[loss]:.4f}), which stays {champion['model']}"
         )
     say(f"Bundle: {result['bundle']}")
-    if len(result["trials"]) > len(result["rows"]) > 0:  # A verdict needs several seeds.
-        say(f"Did the trait help? pa3 report {result['sweep']}")
 
 
-def _status(trial: dict[str, Any]) -> str:
+def status(trial: dict[str, Any]) -> str:
     role = "" if trial["role"] == "model" else f" ({trial['role']})"
     return trial["error"] or trial["status"] + role
 

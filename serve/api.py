@@ -10,8 +10,9 @@ from ray.serve.handle import DeploymentHandle
 from starlette.exceptions import HTTPException as RoutingError
 
 from corpora.errors import Pa3Error
-from models.card import Card
 from models.checking import validate
+from models.classify.panel import find_label, first_of, subject
+from models.lineup import Lineup
 from models.messages import Personality, PersonalityRequest, RespondRequest, Task, check
 from serve import replica_port
 
@@ -54,33 +55,43 @@ api = build_api()
 class Ingress:
     async def __init__(  # type: ignore[misc]
         self,
-        card: Card,
-        name: str,
-        response: DeploymentHandle,
+        lineup: Lineup,
+        response: DeploymentHandle | None,
         personality: DeploymentHandle | None,
+        classifiers: DeploymentHandle | None,
     ) -> None:
-        self.card, self.name = card, name
-        self.write_reply, self.read_traits = response, personality
+        self.card, self.name, self.labels = lineup.card, lineup.name, lineup.labels
+        self.write_reply, self.read_traits, self.panel = response, personality, classifiers
         replica_port.keep_on_node_address()
-        for model in filter(None, (response, personality)):
+        for model in filter(None, (response, personality, classifiers)):
             await model.loaded.remote()
 
     @api.get("/healthz")
     async def health(self) -> JSONResponse:
-        traits = self.card.traits.labels
-        about = {"uses_trait": bool(traits), "traits": traits, "speakers": self.card.speakers}
-        return JSONResponse({"status": "ok", "model": self.name, **about})
+        traits, speakers = (self.card.traits.labels, self.card.speakers) if self.card else ([], [])
+        about = {"uses_trait": bool(traits), "traits": traits, "speakers": speakers}
+        return JSONResponse({"status": "ok", "model": self.name, **about, "labels": self.labels})
 
     @api.post("/v1/personality")
     async def personality(self, request: Request) -> JSONResponse:
-        task = check(validate(PersonalityRequest, await _body(request)), self.card)
-        return JSONResponse(await self._personality(task))
+        asked = validate(PersonalityRequest, await _body(request))
+        if self.card is None:
+            assert self.panel
+            return JSONResponse(first_of(await self.panel.profiles.remote(asked, subject(asked))))
+        personality = await self._personality(task := check(asked, self.card))
+        if self.panel:
+            personality["profiles"] = await self.panel.profiles.remote(asked, task.example.speaker)
+        return JSONResponse(personality)
 
     @api.post("/v1/respond")
     async def respond(self, request: Request) -> JSONResponse:
-        task = check(validate(RespondRequest, await _body(request)), self.card)
+        if self.card is None or self.write_reply is None:
+            raise HTTPException(404, f"{self.name} is a classifier; ask /v1/personality")
+        asked = validate(RespondRequest, await _body(request))
+        task, label = check(asked, self.card), asked.steer and find_label(asked.steer, self.labels)
         personality = await self._personality(task)
-        text = await self.write_reply.remote(task, personality["trait"])
+        texts = await self.write_reply.remote(task, personality["trait"])
+        text = await self.panel.choose.remote(texts, label) if label and self.panel else texts[0]
         return JSONResponse({"text": text, **personality})
 
     async def _personality(self, task: Task) -> Personality:

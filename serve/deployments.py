@@ -1,4 +1,4 @@
-"""The two models, each in a deployment of its own."""
+"""The models, each kind in a deployment of its own."""
 
 import asyncio
 import os
@@ -6,7 +6,9 @@ from pathlib import Path
 
 from ray import serve
 
-from models.messages import Task
+from models.classify.panel import Panel
+from models.lineup import Named
+from models.messages import PersonalityRequest, Profile, Task
 from serve import replica_port
 
 
@@ -15,7 +17,7 @@ class _ModelReplica:
         import torch
 
         replica_port.keep_on_node_address()
-        # Ray gives one thread to a replica that reserves no CPU. The two models take turns.
+        # Ray gives one thread to a replica that reserves no CPU. The models take turns.
         torch.set_num_threads(min(8, os.cpu_count() or 1))
 
     async def loaded(self) -> None:
@@ -42,5 +44,18 @@ class ResponseDeployment(_ModelReplica):
         super().__init__()
         self.write = ReplyWriter(bundle)
 
-    async def __call__(self, task: Task, trait: str | None) -> str:
+    async def __call__(self, task: Task, trait: str | None) -> list[str]:
         return await asyncio.to_thread(self.write, task, trait)
+
+
+@serve.deployment(name="classifiers", max_ongoing_requests=1)
+class ClassifierDeployment(_ModelReplica):
+    def __init__(self, bundles: list[Named]) -> None:
+        super().__init__()
+        self.panel = Panel(bundles)
+
+    async def profiles(self, request: PersonalityRequest, speaker: str) -> list[Profile]:
+        return await asyncio.to_thread(self.panel.profiles, request, speaker)
+
+    async def choose(self, candidates: list[str], label: str) -> str:
+        return await asyncio.to_thread(self.panel.choose, candidates, label)

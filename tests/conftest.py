@@ -6,7 +6,9 @@ import pytest
 from hypothesis import settings
 
 from corpora import catalog
+from corpora.labelled import catalog as labelled
 from models.catalog import BACKBONES
+from tests.classify import helpers as classifying
 from tests.helpers import tiny_recipe, train
 from tests.stock import save_tiny_models
 
@@ -42,13 +44,24 @@ def trained(tmp_path_factory, sample) -> Path:
 
 
 @pytest.fixture(scope="session")
-def families(tmp_path_factory, sample):
+def reader(tmp_path_factory) -> Path:
+    """A classifier of the sample's traits."""
+    classifying.train(labelled.load("sample"), folder := tmp_path_factory.mktemp("reader"))
+    return folder / "bundle"
+
+
+@pytest.fixture(scope="session")
+def stock(tmp_path_factory, sample):
+    return save_tiny_models(tmp_path_factory.mktemp("stock"), sample)
+
+
+@pytest.fixture(scope="session")
+def families(stock):
     """Recipe changes for each backbone. BART comes with RoBERTa, as in the paper."""
-    folders = save_tiny_models(tmp_path_factory.mktemp("stock"), sample)
     changes = {kind: {"backbone.kind": kind} for kind in BACKBONES}
     for kind in ("bart", "mbart", "t5"):
-        changes[kind]["backbone.pretrained"] = folders[kind]
-    changes["bart"] |= {"personality.kind": "roberta", "personality.pretrained": folders["roberta"]}
+        changes[kind]["backbone.pretrained"] = stock[kind]
+    changes["bart"] |= {"personality.kind": "roberta", "personality.pretrained": stock["roberta"]}
     return changes
 
 

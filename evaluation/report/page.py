@@ -1,65 +1,35 @@
-"""The report: one page that needs no network, and its tables as files."""
+"""A report: one page that needs no network, and its tables as files."""
 
-import base64
 from collections.abc import Sequence
 from pathlib import Path
-from random import Random
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from evaluation.report import score_tables, trait_tables
-from evaluation.report.curves import learning_curves
-from evaluation.report.fits import Fit
-from evaluation.report.importance import importance
-from evaluation.report.study import Study
-from evaluation.report.table import Cell, Table
-from evaluation.report.verdict import Verdict
+from evaluation.report.table import Table
 
 PAGE = "report.html"
-_REPLIES_SHOWN = 8
 
 
-def write(
-    study: Study, verdict: Verdict, fits: Sequence[Fit], title: str, folder: Path, replies: bool
-) -> Path:
-    """`fits` may be more than the study scored. `replies` lets the report quote the data."""
-    tables = [
-        score_tables.differences(study, "bits_per_byte"),
-        score_tables.named(study),
-        score_tables.text_only(study),
-        score_tables.differences(study, "rouge1"),
-        trait_tables.recovery(study),
-        *trait_tables.traits_by_speaker(study),
-        trait_tables.rouge_by_speaker(study),
-        trait_tables.gates(study),
-        importance(fits),
-        *([_replies(study)] if replies else []),
-        Table("scorers", "Scorers", "", ["metric", "settings"], list(study.judge.settings.items())),
-    ]
-    tables = [table for table in tables if table.rows]
-    (folder / "tables").mkdir(parents=True, exist_ok=True)
-    for table in tables:
-        for name, text in table.exports().items():
-            (folder / "tables" / name).write_text(text, encoding="utf-8", newline="")
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
-    )
-    curves = base64.b64encode(learning_curves(fits)).decode()
-    page = templates.get_template("page.html").render(
-        title=title, judge=study.judge, verdict=verdict, tables=tables, curves=curves
-    )
-    (folder / PAGE).write_text(page, encoding="utf-8")
-    return folder / PAGE
+class Page(NamedTuple):
+    title: str
+    scope: str
+    headline: str
+    findings: Sequence[tuple[str, str]]
+    """Each with its lead, in bold."""
+    note: str
+    tables: Sequence[Table]
+    curves: str = ""
+    """An SVG image in Base64."""
 
-
-def _replies(study: Study) -> Table:
-    examples = study.judge.examples
-    rows: list[list[Cell]] = []
-    for index in Random(0).sample(range(len(examples)), min(_REPLIES_SHOWN, len(examples))):
-        example = examples[index]
-        context = "\n".join(f"{turn.speaker}: {turn.text}" for turn in example.context[-2:])
-        written = (row.first.replies[index] for row in study.rows)
-        rows.append([context, example.speaker, example.reply, *written])
-    note = "Drawn at random, from each row's first seed."
-    header = ["context", "speaker", "real reply", *(row.title for row in study.rows)]
-    return Table("replies", "Replies", note, header, rows)
+    def write(self, folder: Path) -> Path:
+        tables = [table for table in self.tables if table.rows]
+        (folder / "tables").mkdir(parents=True, exist_ok=True)
+        for table in tables:
+            for name, text in table.exports().items():
+                (folder / "tables" / name).write_text(text, encoding="utf-8", newline="")
+        loader = FileSystemLoader(Path(__file__).parent)
+        templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+        page = templates.get_template("page.html").render(self._asdict(), tables=tables)
+        (folder / PAGE).write_text(page, encoding="utf-8")
+        return folder / PAGE

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from models.backbones.base import Backbone
+from models.layers import BothWays
 from models.network import Architecture, FromScratch
 from models.padding import Padded, summary
 from models.vocabulary import Vocabulary
@@ -25,23 +26,6 @@ class State:
         self.hidden = (self.hidden[0][:, rows], self.hidden[1][:, rows])
 
 
-class _BothWays(nn.Module):
-    """A bidirectional layer in which padding comes last in both directions."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.onward = nn.LSTM(width, width // 2, batch_first=True)
-        self.backward = nn.LSTM(width, width // 2, batch_first=True)
-
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        positions = torch.arange(mask.shape[1], device=mask.device)
-        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)[
-            ..., None
-        ]
-        backward = self.backward(states.take_along_dim(mirrored, 1))[0].take_along_dim(mirrored, 1)
-        return torch.cat([self.onward(states)[0], backward], dim=-1)
-
-
 class Rnn(FromScratch, Backbone):
     def __init__(self, vocabulary: Vocabulary, architecture: Architecture) -> None:
         super().__init__(vocabulary, architecture)
@@ -50,7 +34,7 @@ class Rnn(FromScratch, Backbone):
         self.reply_start = [vocabulary.start]
         self.tokens = nn.Embedding(vocabulary.size, width)
         self.dropout = nn.Dropout(architecture["dropout"])
-        self.encoder = nn.ModuleList(_BothWays(width) for _ in range(self.depth))
+        self.encoder = nn.ModuleList(BothWays(width) for _ in range(self.depth))
         self.bridge = nn.Linear(2 * width, width)
         self.decoder = nn.LSTM(width, width, self.depth, batch_first=True)
         self.query = nn.Linear(width, width, bias=False)

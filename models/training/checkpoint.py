@@ -21,6 +21,12 @@ class Progress:
     stale: int = 0
     """Validations since the best one."""
 
+    def record(self, loss: float) -> bool:
+        """Take in a validation, and say whether it is the best so far."""
+        improved = loss < self.best
+        self.best, self.stale = (loss, 0) if improved else (self.best, self.stale + 1)
+        return improved
+
 
 def save(folder: Path, progress: Progress, parts: Mapping[str, Any]) -> None:
     state = {name: part.state_dict() for name, part in parts.items()}

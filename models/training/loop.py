@@ -1,13 +1,13 @@
 """The one training loop. It does not know whether Ray runs it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
 
 from corpora.dialogue import Corpus
 from models import bundle
-from models.model import Model
+from models.model import Model, Tokenised
 from models.recipe import Recipe
 from models.training import batches, checkpoint
 from models.training.objective import Objective
@@ -28,7 +28,7 @@ def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> I
     validator = Validator(model, corpus.examples("validation", recipe.context.turns), workers)
 
     epoch_steps = batches.steps_per_epoch(len(items), optim)
-    total = min(epoch_steps * optim.epochs, optim.max_steps or epoch_steps * optim.epochs)
+    total = batches.total_steps(len(items), optim)
     updater = Updater(objective, total, _reply_tokens(items) / len(items))
     progress = checkpoint.restore(folder, model.card, updater.stateful_parts())
 
@@ -37,7 +37,7 @@ def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> I
         step = progress.step = progress.step + 1
         nats += updater.step(step, step_batches)
         tokens += sum(map(_reply_tokens, step_batches))
-        validates = step == total or step % (optim.validate_every or epoch_steps) == 0
+        validates = batches.validates(step, len(items), optim)
         if not validates and step % max(10, total // _LOSS_REPORTS):
             continue
 
@@ -48,9 +48,7 @@ def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> I
         if validates:
             model.eval()
             report.validation = validator.score(step, progress.best)
-            improved = report.validation.bits_per_byte < progress.best
-            progress.best = report.validation.best_bits_per_byte
-            progress.stale = 0 if improved else progress.stale + 1
+            improved = progress.record(report.validation.bits_per_byte)
             report.last = step == total or progress.stale >= optim.patience
             if workers.leads:
                 if improved:
@@ -66,5 +64,5 @@ def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> I
             return
 
 
-def _reply_tokens(items: batches.Batch) -> int:
+def _reply_tokens(items: Sequence[Tokenised]) -> int:
     return sum(len(item.reply) + 1 for item in items)

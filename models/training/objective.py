@@ -1,29 +1,34 @@
 """The training loss, and how it reaches the choice of a trait."""
 
 import math
+from collections.abc import Sequence
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional as F
 
-from models.model import Model
+from models.model import Model, Tokenised
 from models.response import Encoded
-from models.training.batches import Batch
+from models.training.updater import Loss
 from models.training.workers import Workers
 
 _UNANCHORED = -1
 _FIRM_ENTROPY = 0.6 / math.log(5)  # Of the most possible; about 85% on one label of five.
 
 
-class Objective(nn.Module):
+class Objective(Loss):
     def __init__(self, model: Model, workers: Workers) -> None:
         super().__init__()
         self.model, self.workers = model, workers
-        self.settings = model.card.recipe.personality
+        recipe, self.width = model.card.recipe, model.response.backbone.width
+        self.settings, self.optim, self.seed = recipe.personality, recipe.optim, recipe.seed
+        self.rates = [(model.response, self.optim.lr)]
+        if model.personality is not None:
+            self.rates.append((model.personality, self.settings.lr or self.optim.lr))
         traits = model.card.traits
         self.anchors = {name: traits.labels.index(trait) for name, trait in traits.anchors.items()}
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: Sequence[Tokenised]) -> tuple[Tensor, Tensor]:
         """Sum, over this worker's share of the batch, the whole loss and the replies' nats."""
         # A worker with no share of a short batch must still join every exchange.
         share = self.workers.share(batch)

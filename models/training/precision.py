@@ -6,8 +6,6 @@ from contextlib import ExitStack, contextmanager
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from models.recipe import Recipe
-
 # On a CPU, narrower networks lose more to casting than they gain from faster products.
 _MIN_CPU_WIDTH = 128
 _ATTENTION = {
@@ -18,9 +16,9 @@ _ATTENTION = {
 }
 
 
-def choose(recipe: Recipe, width: int, device: torch.device) -> torch.dtype:
-    if recipe.optim.precision != "auto":
-        return torch.bfloat16 if recipe.optim.precision == "bf16" else torch.float32
+def choose(setting: str, width: int, device: torch.device) -> torch.dtype:
+    if setting != "auto":
+        return torch.bfloat16 if setting == "bf16" else torch.float32
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if native else torch.float16
@@ -34,5 +32,6 @@ def computing_in(dtype: torch.dtype, device: torch.device) -> Iterator[None]:
         if dtype != torch.float32:
             # A cast cached by a pass without gradient would cut the gradient of a later pass.
             stack.enter_context(torch.autocast(device.type, dtype, cache_enabled=False))
-            stack.enter_context(sdpa_kernel(_ATTENTION[device.type]))
+            if device.type == "cuda" or torch.is_grad_enabled():
+                stack.enter_context(sdpa_kernel(_ATTENTION[device.type]))
         yield

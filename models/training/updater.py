@@ -5,49 +5,56 @@ from random import Random
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from models.recipe import Recipe
+from models.recipe import Optim
 from models.training import precision
-from models.training.batches import Batch
-from models.training.objective import Objective
+from models.training.workers import Workers
+
+
+class Loss(nn.Module):
+    """Called on a batch, it gives two sums over this worker's share: to minimise, and to report."""
+
+    workers: Workers
+    optim: Optim
+    seed: int
+    width: int
+    rates: list[tuple[nn.Module, float]]
+    """Each model, with its learning rate."""
 
 
 class Updater:
-    def __init__(self, objective: Objective, total_steps: int, reply_tokens: float) -> None:
-        workers = objective.workers
+    def __init__(self, objective: Loss, total_steps: int, terms: float) -> None:
+        """An example adds `terms` terms to the loss on average, such as its reply's tokens."""
+        workers, optim = objective.workers, objective.optim
         self.objective, self.workers, self.total_steps = objective, workers, total_steps
-        self.recipe = objective.model.card.recipe
-        optim = self.recipe.optim
         # A constant divisor: the batch's own token count would give short replies more weight.
-        self.scale = workers.count / (reply_tokens * optim.batch_size * optim.accumulate)
+        self.scale = workers.count / (terms * optim.batch_size * optim.accumulate)
         self.synced = workers.wrap(objective)
         self.optimiser = torch.optim.AdamW(
-            _parameter_groups(objective, self.recipe), betas=(0.9, 0.98), fused=True
+            _parameter_groups(objective), betas=(0.9, 0.98), fused=True
         )
-        self.dtype = precision.choose(
-            self.recipe, objective.model.response.backbone.width, workers.device
-        )
+        self.dtype = precision.choose(optim.precision, objective.width, workers.device)
         self.scaler = torch.amp.GradScaler(workers.device.type, enabled=self.dtype == torch.float16)
 
-    def step(self, number: int, batches: Sequence[Batch]) -> Tensor:
-        """Take step `number`, counted from 1. Return this worker's summed reply loss."""
+    def step(self, number: int, batches: Sequence[Sequence[Any]]) -> Tensor:
+        """Take step `number`, counted from 1. Return this worker's summed loss."""
         # Seeding every step makes dropout the same after a resume.
         torch.manual_seed(
-            Random(f"{self.recipe.seed}/{number}/{self.workers.rank}").getrandbits(63)
+            Random(f"{self.objective.seed}/{number}/{self.workers.rank}").getrandbits(63)
         )
         nats = torch.zeros((), device=self.workers.device)
         for index, batch in enumerate(batches, start=1):
             with self.workers.syncing(self.synced, now=index == len(batches)):
                 with precision.computing_in(self.dtype, self.workers.device):
-                    loss, reply_nats = self.synced(batch)
+                    loss, reported = self.synced(batch)
                 self.scaler.scale(loss * self.scale).backward()
-            nats += reply_nats
+            nats += reported
 
         for group in self.optimiser.param_groups:
             group["lr"] = group["peak_lr"] * self._schedule(number)
         self.scaler.unscale_(self.optimiser)
-        torch.nn.utils.clip_grad_norm_(self.objective.parameters(), self.recipe.optim.clip)
+        torch.nn.utils.clip_grad_norm_(self.objective.parameters(), self.objective.optim.clip)
         self.scaler.step(self.optimiser)
         self.scaler.update()
         self.optimiser.zero_grad()
@@ -57,22 +64,19 @@ class Updater:
         return {"objective": self.objective, "optimiser": self.optimiser, "scaler": self.scaler}
 
     def _schedule(self, number: int) -> float:
-        warmup = max(1, round(self.recipe.optim.warmup * self.total_steps))
+        warmup = max(1, round(self.objective.optim.warmup * self.total_steps))
         remaining = (self.total_steps - number + 1) / (self.total_steps - warmup + 1)
         return min(number / warmup, remaining)
 
 
-def _parameter_groups(objective: Objective, recipe: Recipe) -> list[dict[str, Any]]:
-    """Each model has its own learning rate, and only matrices decay."""
-    model, optim = objective.model, recipe.optim
-    rates = ((model.response, optim.lr), (model.personality, recipe.personality.lr or optim.lr))
+def _parameter_groups(objective: Loss) -> list[dict[str, Any]]:
+    """Only matrices decay."""
     return [
         {
             "params": [p for p in module.parameters() if (p.ndim > 1) == decays],
             "peak_lr": rate,
-            "weight_decay": optim.weight_decay if decays else 0.0,
+            "weight_decay": objective.optim.weight_decay if decays else 0.0,
         }
-        for module, rate in rates
-        if module is not None
+        for module, rate in objective.rates
         for decays in (True, False)
     ]

@@ -12,8 +12,8 @@ REQUEST = {"turns": TURNS, "speaker": "Bunty"}
 
 
 @pytest.fixture(scope="module")
-def server(trained):
-    with listening("serve", trained) as running:
+def server(trained, reader):
+    with listening("serve", trained, "--classifier", reader) as running:
         yield running
 
 
@@ -22,11 +22,12 @@ def url(server):
     return server[1]
 
 
-def test_concurrent_requests_get_the_replies_that_python_gives(url, trained):
-    bot = pa3.load(trained)
+def test_concurrent_requests_get_the_replies_that_python_gives(url, trained, reader):
+    bot = pa3.load(trained, [reader])
     requests = [REQUEST | {"seed": seed, "max_tokens": 4 + seed} for seed in range(8)]
     requests.append(REQUEST | {"trait": "openness", "temperature": 0, "min_tokens": 20})
     requests.append({"turns": TURNS, "seed": 0})
+    requests.append(REQUEST | {"seed": 0, "steer": "openness", "candidates": 4})
     with ThreadPoolExecutor(9) as pool:
         answers = list(pool.map(lambda request: http(f"{url}/v1/respond", request), requests))
     for request, (status, reply) in zip(requests, answers, strict=True):
@@ -36,7 +37,8 @@ def test_concurrent_requests_get_the_replies_that_python_gives(url, trained):
 
 
 def test_personality_and_health(url):
-    assert http(f"{url}/v1/personality", REQUEST)[1]["trait"] == "extraversion"
+    answer = http(f"{url}/v1/personality", REQUEST)[1]
+    assert (answer["trait"], answer["profiles"][0]["status"]) == ("extraversion", "not enough text")
     assert http(f"{url}/healthz")[1].items() >= {"status": "ok", "uses_trait": True}.items()
 
 
@@ -58,13 +60,14 @@ def test_the_models_run_apart_and_nothing_listens_beyond_loopback(server):
         (REQUEST | {"speaker": "\ud83d"}, 422, "speaker"),
         (REQUEST | {"\ud83d": 1}, 422, ""),
         (REQUEST | {"temperature": float("nan")}, 422, "finite"),
+        (REQUEST | {"steer": "33+"}, 422, "no classifier has the label"),
         ({"speaker": "Bunty"}, 422, "turns: Field required"),
         ([], 422, "expected a mapping"),
         (b"{", 400, "not valid JSON"),
         (b"[" * 100_000, 400, "not valid JSON"),
         (b" " * (4 * 2**20 + 1), 413, "larger than"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_request_gets_its_cause(url, body, status, cause):
     answer = http(f"{url}/v1/respond", body)

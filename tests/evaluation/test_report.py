@@ -7,7 +7,7 @@ import pytest
 
 from corpora import catalog
 from evaluation.judge import Judge
-from evaluation.report import page, verdict
+from evaluation.report import contents, verdict
 from evaluation.report.fits import Fit
 from evaluation.report.study import Study
 from evaluation.report.table import Table
@@ -113,7 +113,7 @@ class Parsed(HTMLParser):
 def test_the_page_stands_alone_and_replies_stay_text(planted, tmp_path, quotes):
     study = study_of(*planted)
     study.rows[0].first.replies[:] = [HOSTILE] * len(study.judge.examples)
-    path = page.write(study, verdict.decide(study), planted[0], "t", tmp_path, quotes)
+    path = contents.write(study, verdict.decide(study), planted[0], "t", tmp_path, quotes)
     parsed = Parsed(path.read_text())
     assert "script" not in parsed.tags
     assert [link[:5] for link in parsed.links] == ["data:"]

@@ -21,7 +21,7 @@ def start(sample, changes):
     model = Model.create(tiny_recipe(changes), replace(sample, traits={}))
     objective = Objective(model, Workers(CPU)).train()
     items = model.tokenise(sample.examples("train", 2))
-    return model, objective, Updater(objective, total_steps=10, reply_tokens=15), items
+    return model, objective, Updater(objective, total_steps=10, terms=15), items
 
 
 def weights(folder):

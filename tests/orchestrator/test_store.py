@@ -17,7 +17,7 @@ def test_only_a_better_model_on_the_same_data_takes_the_alias(home, sample, trai
 
     def register(corpus, bits, run_id=None):
         run_id = run_id or client.create_run(experiment).info.run_id
-        return registry.register(corpus, run_id, trained, bits)
+        return registry.register(corpus, run_id, trained, "val_bits_per_byte", bits)
 
     champions = [register(sample, bits).champion_version for bits in (2.0, 2.5, 2.0, 1.5)]
     assert champions == [1, 1, 1, 4]
@@ -70,7 +70,7 @@ def test_ctrl_c_within_a_write_still_ends_the_runs(home, sample, statement):
 def test_a_champion_on_a_server_is_downloaded(mlflow_server, sample, trained):
     client = store.connect()
     run_id = client.create_run(client.create_experiment("remote")).info.run_id
-    registry.register(sample, run_id, trained, 1.0)
+    registry.register(sample, run_id, trained, "val_bits_per_byte", 1.0)
     folder, _ = registry.locate("respond-sample@champion")
     weights = "response/model.safetensors"
     assert (folder / weights).read_bytes() == (trained / weights).read_bytes()

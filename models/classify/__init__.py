@@ -1,0 +1,1 @@
+"""The task `classify`: reading an attribute of a speaker from their words."""

@@ -1,0 +1,23 @@
+"""A classifier's `bundle.json`."""
+
+from typing import ClassVar
+
+from corpora.labelled.passages import Attribute
+from models.card import AnyCard
+from models.classify.recipe import ClassifyRecipe
+from models.classify.stacking import Stack
+from models.classify.training_text import TrainingText
+
+
+class ClassifierCard(AnyCard):
+    task: ClassVar[str] = "classify"
+
+    recipe: ClassifyRecipe
+    attribute: Attribute
+    stack: Stack
+    text: TrainingText
+    protocol: str
+    accuracy: float | None = None
+    """Of the same recipe on the test folds, in percent."""
+    majority: float
+    """What always giving the commonest answer scores."""

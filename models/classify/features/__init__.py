@@ -1,0 +1,1 @@
+"""What a linear classifier can read. None of it is learned from labels."""
