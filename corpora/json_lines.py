@@ -21,7 +21,7 @@ def records(lines: list[str], columns: Columns) -> Iterator[Record]:
             record = {
                 column: _text(values[index], f"line {number}: {column!r}")
                 for column, index in locate(tuple(fields)).items()
-                if column != "label" or not isinstance(values[index], list | dict)
+                if column not in columns.only_as_text or isinstance(values[index], str)
             }
             seen.update(record)
             yield record

@@ -18,6 +18,7 @@ _TURNS = Columns(
         "label": columns.LABEL,
     },
     required=("speaker", "text"),
+    only_as_text=("label",),
 )
 
 

@@ -2,7 +2,6 @@
 
 import json
 import zlib
-from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel
@@ -100,23 +99,17 @@ def _anchors(corpus: Corpus, settings: Personality) -> dict[str, str]:
 def _with_prior(
     settings: Personality, corpus: Corpus, anchors: dict[str, str]
 ) -> tuple[dict[str, str], dict[str, str], set[str]]:
-    """The classifier's labels, the anchors with its guesses, and the labels that mean something.
+    """The classifier's labels, the anchors with its guesses, and the labels that mean something."""
+    from models.classify.prior import guess
 
-    A guess about text unlike the classifier's own does not make a label mean what it says.
-    """
-    from models.classify.profile import Profiler
-
-    profiler = Profiler(Path(str(settings.prior)), "the prior")
-    known = {label: settings.labels.get(label) or define(label) for label in profiler.labels}
+    dialogues = tuple(dialogue.turns for dialogue in corpus.splits["train"])
+    prior = guess(settings.prior, dialogues, tuple(corpus.speakers()[:_SPEAKER_LABELS]))
+    known = {label: settings.labels.get(label) or define(label) for label in prior.labels}
     if other := {*settings.labels, *anchors.values()} - known.keys():
         raise Pa3Error(f"personality.prior has no label {min(other)!r}; {suggest('', known)}")
-    dialogues = [dialogue.turns for dialogue in corpus.splits["train"]]
-    profiles = profiler.profiles(dialogues, corpus.speakers()[:_SPEAKER_LABELS], evidence=False)
-    guesses = {p["speaker"]: p["trait"] for p in profiles if p["trait"]}
-    if not guesses:
+    if not prior.guesses:
         raise Pa3Error(f"nobody in {corpus.name} says enough for personality.prior to read")
-    trusted = {guesses[p["speaker"]] for p in profiles if p["status"] == "ok"}
-    return known, guesses | anchors, trusted | {*anchors.values()}
+    return known, prior.guesses | anchors, prior.trusted | {*anchors.values()}
 
 
 def _turn_labels(corpus: Corpus) -> list[str]:

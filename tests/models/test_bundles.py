@@ -98,3 +98,11 @@ def test_a_bundle_from_a_later_release_is_refused(tmp_path):
     (tmp_path / "bundle.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(pa3.Pa3Error, match="upgrade pa3"):
         pa3.load(tmp_path)
+
+
+def test_a_bundle_from_before_a_setting_existed_replies_alike(trained, bot, tmp_path):
+    old = shutil.copytree(trained, tmp_path / trained.name)
+    card = json.loads((old / "bundle.json").read_text())
+    del card["recipe"]["task"], card["recipe"]["personality"]["prior"]
+    (old / "bundle.json").write_text(json.dumps(card))
+    assert pa3.load(old).respond(TURNS, seed=0) == bot.respond(TURNS, seed=0)

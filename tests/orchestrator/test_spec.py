@@ -29,6 +29,20 @@ def test_a_range_with_valid_ends_alone_is_refused(space):
         spec_files.load("demo", {"search": {"space": space}})
 
 
+@pytest.mark.parametrize(
+    ("word", "cause"),
+    [
+        ("task=clasify", "did you mean 'classify'"),
+        ("fusion.kind=pa3", "unknown key 'fusion'"),
+        ("grid.rows={leaky: {protocol.grouped: false}}", "`protocol` cannot vary"),
+        ("features={words: 0, characters: 0}", "needs one of the `features`"),
+    ],
+)
+def test_a_classifiers_recipe_is_checked(word, cause):
+    with pytest.raises(Pa3Error, match=cause):
+        load("ngrams", word)
+
+
 def test_overrides_are_typed_and_leave_the_rest():
     sweep = load("demo", "optim.lr=3e-4", "fusion.kind=none", "fusion.layer=null", single=True)
     assert (sweep.optim.lr, sweep.optim.epochs, sweep.uses_trait) == (3e-4, 4, False)

@@ -89,6 +89,15 @@ def test_only_the_same_unfinished_sweep_is_resumed(home):
     assert folder({}) != first
 
 
+def test_a_sweep_from_before_a_setting_existed_is_resumed(home):
+    sweep = spec_files.load("demo", {})
+    with open_ledger(sweep, "a", False) as old:
+        del old.record.sweep["task"], old.record.sweep["personality"]["prior"]
+        old.save()
+    with open_ledger(sweep, "a", False) as resumed:
+        assert resumed.folder == old.folder
+
+
 def test_a_running_sweep_cannot_be_opened_twice(home):
     sweep = spec_files.load("demo", {})
     with open_ledger(sweep, "a", False), pytest.raises(Pa3Error, match="already running"):
