@@ -39,7 +39,7 @@ def members(place: Path, *suffixes: str) -> Iterator[tuple[PurePath, IO[bytes]]]
                 _check_sizes(path, [path.stat().st_size])
                 with path.open("rb") as stream:
                     yield path, stream
-        except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError):
+        except zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError:
             raise Pa3Error(f"{path} is damaged or encrypted; fetch it again") from None
 
 

@@ -32,7 +32,7 @@ def records(lines: list[str], columns: Columns) -> Iterator[Record]:
 def _object(line: str, number: int) -> dict[str, object]:
     try:
         fields = _decode(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         fields = None
     if not isinstance(fields, dict):
         raise Pa3Error(f"line {number} is not a JSON object; write one object on each line")

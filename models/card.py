@@ -25,7 +25,7 @@ def task_of(bundle: Path) -> str:
         if fields["format"] > FORMAT:
             raise Pa3Error(f"{bundle} has format {fields['format']}; upgrade pa3 to open it")
         return "classify" if fields["recipe"].get("task") == "classify" else "respond"
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise Pa3Error(f"{path} is damaged") from None
 
 

@@ -1,16 +1,14 @@
 """Turning a failed validation into one line that names the key."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from corpora.errors import Pa3Error, suggest
 
-M = TypeVar("M", bound=BaseModel)
 
-
-def validate(model: type[M], fields: object) -> M:
+def validate[M: BaseModel](model: type[M], fields: object) -> M:
     try:
         return model.model_validate(fields)
     except ValidationError as error:

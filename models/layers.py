@@ -26,10 +26,10 @@ class KeysValues(NamedTuple):
     keys: Tensor  # [batch, heads, length, width / heads]
     values: Tensor
 
-    def extend(self, new: "KeysValues") -> "KeysValues":
+    def extend(self, new: KeysValues) -> KeysValues:
         return KeysValues(*(torch.cat(pair, dim=2) for pair in zip(self, new, strict=True)))
 
-    def select(self, rows: Tensor) -> "KeysValues":
+    def select(self, rows: Tensor) -> KeysValues:
         return KeysValues(self.keys[rows], self.values[rows])
 
 

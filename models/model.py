@@ -76,7 +76,8 @@ class Model(nn.Module):
         sizes = [len(text.encode()) for text in texts]
         replies = vocabulary.encode(texts)
         labels = [self.card.traits.given(self.card.recipe, example) for example in examples]
-        return list(map(Tokenised, speakers, prompts, personality_prompts, replies, sizes, labels))
+        columns = speakers, prompts, personality_prompts, replies, sizes, labels
+        return list(map(Tokenised, *columns, strict=True))
 
     def choice(self, batch: Sequence[Tokenised]) -> Tensor | None:
         """-> [batch, labels] one-hot, from items that have their labels"""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
@@ -18,7 +18,6 @@ from orchestrator import spec
 from orchestrator.spec import AnySweep
 
 FORMAT = 1
-R = TypeVar("R", bound=BaseModel)
 Status = Literal["running", "finished", "stopped", "failed"]
 
 
@@ -151,7 +150,7 @@ def _create(root: Path, record: SweepRecord) -> Path:
     return folder
 
 
-def _read(path: Path, kind: type[R]) -> R:
+def _read[R: BaseModel](path: Path, kind: type[R]) -> R:
     try:
         return kind.model_validate_json(path.read_bytes())
     except ValidationError:

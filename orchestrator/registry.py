@@ -89,7 +89,7 @@ def champion_classifiers() -> list[Located]:
     return [locate(f"{name}@{CHAMPION}") for name in names]
 
 
-def _find(client: "MlflowClient", name: str) -> Any:
+def _find(client: MlflowClient, name: str) -> Any:
     from mlflow import MlflowException
 
     try:
@@ -100,7 +100,7 @@ def _find(client: "MlflowClient", name: str) -> Any:
         raise
 
 
-def _model_for(client: "MlflowClient", corpus: AnyCorpus) -> Any:
+def _model_for(client: MlflowClient, corpus: AnyCorpus) -> Any:
     """Other data gets its own name: its scores do not compare, and lines may have been removed."""
     fingerprint, name = corpus.fingerprint(), model_name(corpus)
     model = _find(client, name)
@@ -110,7 +110,7 @@ def _model_for(client: "MlflowClient", corpus: AnyCorpus) -> Any:
     return model or client.create_registered_model(name, {_DATA: fingerprint})
 
 
-def _files(client: "MlflowClient", version: Any) -> Path:
+def _files(client: MlflowClient, version: Any) -> Path:
     source = urlsplit(version.source)
     if source.scheme == "file":
         if not (local := Path(url2pathname(source.path))).is_dir():

@@ -38,7 +38,7 @@ def lock() -> FileLock:
     return FileLock(home() / "mlflow.lock")
 
 
-def connect() -> "MlflowClient":
+def connect() -> MlflowClient:
     local_mode.silence_telemetry()
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
     os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")

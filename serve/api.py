@@ -43,7 +43,7 @@ async def _body(request: Request) -> object:
             raise HTTPException(413, f"the body is larger than {MAX_BODY_BYTES} bytes")
     try:
         return json.loads(body)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise HTTPException(400, "the body is not valid JSON") from None
 
 

@@ -77,6 +77,6 @@ def _table(path: PurePath, stream: IO[bytes]) -> dict[str, list[str]]:
         for row in csv.DictReader(io.TextIOWrapper(stream, "utf-8-sig", "replace", newline="")):
             name = ".".join([*(row[column] for column in _NAME_COLUMNS), "xml"])
             posts[name].append(row["text"].replace("\0", ""))
-    except (KeyError, TypeError, AttributeError, csv.Error):
+    except KeyError, TypeError, AttributeError, csv.Error:
         raise Pa3Error(f"{path} is not laid out as blogtext.csv is") from None
     return posts

@@ -28,7 +28,7 @@ def read() -> Labelled:
             traits = frozenset(t for t, column in TRAIT_COLUMNS.items() if row[column] == "y")
             essay = monologue(row["#AUTHID"], row["TEXT"].strip(), traits)
             passages.append(essay._replace(measures=table[essay.speaker]))
-    except (KeyError, ValueError, AttributeError, csv.Error):
+    except KeyError, ValueError, AttributeError, csv.Error:
         raise Pa3Error("essays.csv or mairesse.csv is not as published; fetch it again") from None
     return Labelled(Attribute(tuple(BIG_FIVE), exclusive=False), passages)
 

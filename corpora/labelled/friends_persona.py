@@ -23,7 +23,7 @@ def read() -> Labelled:
     path = fetch("friendspersona", _SOURCE, _SHA256)
     try:
         passages = [_passage(row) for row in csv.DictReader(io.StringIO(read_text(path)))]
-    except (KeyError, TypeError, csv.Error):
+    except KeyError, TypeError, csv.Error:
         raise Pa3Error(f"{path} is not as published; fetch it again") from None
     return Labelled(Attribute(tuple(TRAIT_COLUMNS), exclusive=False), passages, grouped_by="scene")
 

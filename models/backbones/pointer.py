@@ -18,7 +18,7 @@ class _Steps:
     attention: Tensor  # [..., prompt]
     sources: Tensor  # [..., prompt], the token at each place
 
-    def __getitem__(self, index: Any) -> "_Steps":
+    def __getitem__(self, index: Any) -> _Steps:
         return _Steps(self.states[index], self.attention[index], self.sources[index])
 
 

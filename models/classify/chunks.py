@@ -46,7 +46,7 @@ def _cut(lines: list[Line], encoded: list[list[int]], limit: int) -> list[Chunk]
     own = np.repeat([line.own for line in lines], [len(line) for line in encoded])
     if (parts := math.ceil(len(ids) / limit)) <= 1:
         return [Chunk(ids, own)]
-    return list(map(Chunk, np.array_split(ids, parts), np.array_split(own, parts)))
+    return list(map(Chunk, np.array_split(ids, parts), np.array_split(own, parts), strict=True))
 
 
 def _enclosed(chunk: Chunk, vocabulary: Vocabulary) -> Chunk:

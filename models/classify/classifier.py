@@ -27,7 +27,7 @@ class Members(NamedTuple):
     """A linear model for each source, or one network, or nothing but the base rates."""
 
     linear: dict[str, Linear]
-    neural: "Neural | None"
+    neural: Neural | None
     stack: Stack
 
     def logits(self, documents: Sequence[Document], features: dict[str, Matrix]) -> np.ndarray:
@@ -81,7 +81,7 @@ def save_arrays(folder: Path, name: str, **arrays: Any) -> None:
 def load_arrays(folder: Path, name: str) -> dict[str, np.ndarray]:
     try:
         return safetensors.load(arrays_file(folder, name).read_bytes())
-    except (SafetensorError, FileNotFoundError):
+    except SafetensorError, FileNotFoundError:
         raise Pa3Error(f"{arrays_file(folder, name)} is damaged or missing") from None
 
 

@@ -59,7 +59,7 @@ def find_label(name: str, labels: Sequence[str]) -> str:
     return person(name)
 
 
-def _load(folder: Path, name: str) -> "Profiler":
+def _load(folder: Path, name: str) -> Profiler:
     from models.classify.profile import Profiler
 
     return Profiler(folder, name)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from models.classify import outputs
 from models.classify.classifier import Classifier
 from models.classify.inputs import sentences
 from models.messages import Profile
-
-T = TypeVar("T")
 
 MAX_WORDS = 5000
 """Of one speaker. More are sampled evenly."""
@@ -126,6 +123,6 @@ def _lines(text: str) -> Iterator[str]:
             yield " ".join(words[start : start + 2 * _LONG_TURN_WORDS])
 
 
-def _evenly(items: list[T], count: int) -> list[T]:
+def _evenly[T](items: list[T], count: int) -> list[T]:
     count = min(max(1, count), len(items))
     return [items[index * len(items) // count] for index in range(count)]

@@ -60,7 +60,7 @@ class Reader(Network):
                 size = _TEXTS_POOLED_AT_ONCE
                 groups = [some[first : first + size] for first in range(0, len(some), size)]
                 shares = vectors.split([sum(map(len, group)) for group in groups])
-                pooled += map(self._pool, shares, groups)
+                pooled += map(self._pool, shares, groups, strict=True)
         return torch.cat(pooled).float()
 
     def save(self, folder: Path) -> None:
@@ -84,13 +84,13 @@ class Reader(Network):
         return encode(self.pad([chunk.ids for chunk in batch]), own).float()
 
     def _encode_by_length(self, pieces: Sequence[Chunk], encode: Encode) -> Tensor:
-        order = np.argsort([-len(chunk.ids) for chunk in pieces], kind="stable")
+        order = sorted(range(len(pieces)), key=lambda index: -len(pieces[index].ids))
         vectors, done = [], 0
         while done < len(order):
             size = _TOKENS_AT_ONCE[self.device.type] // len(pieces[order[done]].ids)
             vectors.append(self._encode([pieces[i] for i in order[done : done + size]], encode))
             done += size
-        return torch.cat(vectors)[np.argsort(order)]
+        return torch.cat(vectors)[torch.tensor(order).argsort()]
 
     def _pool(self, vectors: Tensor, texts: Sequence[Text]) -> Tensor:
         own_tokens, mask = pad([[c.own.sum() for c in text] for text in texts], 0, self.device)

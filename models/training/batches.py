@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from random import Random
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from models.recipe import Optim
 
@@ -14,9 +14,6 @@ class Item(Protocol):
     def lengths(self) -> tuple[int, int]:
         """The two that padding depends on, the costlier first."""
 
-
-T = TypeVar("T", bound=Item)
-U = TypeVar("U")
 
 # A pool of random examples is cut by one length into bands, and each band by the other.
 _BANDS_IN_POOL = 4
@@ -37,7 +34,7 @@ def validates(step: int, examples: int, optim: Optim) -> bool:
     return step % interval == 0 or step == total_steps(examples, optim)
 
 
-def steps(
+def steps[T: Item](
     items: Sequence[T], optim: Optim, seed: int, done: int
 ) -> Iterator[Sequence[Sequence[T]]]:
     """Yield each step's batches without end, skipping the first `done` steps."""
@@ -48,7 +45,7 @@ def steps(
         skipped = 0
 
 
-def _epoch(items: Sequence[T], size: int, random: Random) -> list[Sequence[T]]:
+def _epoch[T: Item](items: Sequence[T], size: int, random: Random) -> list[Sequence[T]]:
     shuffled = random.sample(items, len(items))
     batches: list[Sequence[T]] = []
     for pool in _chunks(shuffled, size * _BATCHES_IN_BAND * _BANDS_IN_POOL):
@@ -59,5 +56,5 @@ def _epoch(items: Sequence[T], size: int, random: Random) -> list[Sequence[T]]:
     return batches
 
 
-def _chunks(items: Sequence[U], size: int) -> Iterator[Sequence[U]]:
+def _chunks[U](items: Sequence[U], size: int) -> Iterator[Sequence[U]]:
     return (items[start : start + size] for start in range(0, len(items), size))

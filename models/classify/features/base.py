@@ -15,7 +15,7 @@ class Matrix(NamedTuple):
     keys: np.ndarray | None = None
     """The sorted hashes that a sparse matrix's columns stand for."""
 
-    def of_rows(self, rows: np.ndarray) -> "Matrix":
+    def of_rows(self, rows: np.ndarray) -> Matrix:
         return Matrix(self.values[rows], self.keys)
 
 

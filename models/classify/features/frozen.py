@@ -25,7 +25,7 @@ class Frozen(Source):
         self.name, self.saved = name, saved
 
     @cached_property
-    def network(self) -> "Bert":
+    def network(self) -> Bert:
         from models.classify.bert import Bert
         from models.parts import default_device
 
