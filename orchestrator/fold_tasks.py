@@ -31,7 +31,7 @@ def run(
         yield ray.get(ended)
 
 
-@ray.remote
+@ray.remote(scheduling_strategy="DEFAULT")  # Outside the trial's own group, which holds no CPU.
 def _work(threads: int, runs_network: bool, function: Callable[..., Any], *arguments: Any) -> Any:
     """Ray reuses its processes, so each task sets its own threads."""
     if runs_network:

@@ -6,6 +6,7 @@ from typing import Any
 
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution
+from pydantic import BaseModel
 
 from evaluation.report.fits import Fit
 from evaluation.report.table import Table
@@ -40,8 +41,8 @@ def importance(fits: Sequence[Fit]) -> Table:
 
 
 def _settings(fit: Fit) -> dict[str, Any]:
-    parts = fit.recipe.model_dump(exclude={"name", "data", "seed"})
-    flat = {f"{part}.{key}": value for part, inner in parts.items() for key, value in inner.items()}
+    parts = ((part, inner) for part, inner in fit.recipe if isinstance(inner, BaseModel))
+    flat = {f"{part}.{key}": value for part, inner in parts for key, value in inner}
     return {key: v if isinstance(v, float) else str(v) for key, v in flat.items()} | {
         "seed": str(fit.recipe.seed)
     }
