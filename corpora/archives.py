@@ -8,14 +8,21 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from corpora.errors import Pa3Error
+from corpora.text_files import MAX_FILE_BYTES
 
-MAX_MEMBER_BYTES = 2**30
 MAX_ARCHIVE_BYTES = 4 * 2**30
 _TARS = (".tar", ".tar.gz", ".tgz")
+# Chats shrink about five times in a zip, and their JSON about thirty.
+_MAX_EXPANSION = 100
+_HARMLESS_BYTES = 128 * 2**20
+
+
+def is_archive(path: Path) -> bool:
+    return path.name.lower().endswith((".zip", *_TARS))
 
 
 def members(place: Path, *suffixes: str) -> Iterator[tuple[PurePath, IO[bytes]]]:
-    """Each is open until the next is asked for. Nothing is unpacked to disk."""
+    """Each is open until the next is asked for. Nothing else is unpacked, and nothing to disk."""
 
     def wanted(name: str) -> bool:
         return name.lower().endswith(suffixes) and not PurePath(name).name.startswith(".")
@@ -44,5 +51,8 @@ def members(place: Path, *suffixes: str) -> Iterator[tuple[PurePath, IO[bytes]]]
 
 
 def _check_sizes(path: Path, sizes: list[int], before: int = 0) -> None:
-    if max(sizes, default=0) > MAX_MEMBER_BYTES or before + sum(sizes) > MAX_ARCHIVE_BYTES:
+    total = before + sum(sizes)
+    if max(sizes, default=0) > MAX_FILE_BYTES or total > MAX_ARCHIVE_BYTES:
         raise Pa3Error(f"{path} holds more than the limit of 1 GiB a file and 4 GiB in all")
+    if total > max(_HARMLESS_BYTES, _MAX_EXPANSION * path.stat().st_size):
+        raise Pa3Error(f"{path} expands beyond the limit of {_MAX_EXPANSION} times its size")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from corpora import bnc2014, cabnc, masac, masac_splits, meld, planted, sample, tables
+from corpora import bnc2014, cabnc, masac, masac_splits, meld, own_files, planted, sample
 from corpora.dialogue import SPLITS, Corpus, Dialogue
 from corpora.errors import Pa3Error, suggest
 from corpora.labelled.catalog import CORPORA as LABELLED
@@ -43,7 +43,7 @@ def read(source: str) -> Reading:
     elif place in LABELLED:
         reading = _unlabelled(LABELLED[place]())
     elif Path(place).exists():
-        reading = tables.read(Path(place))
+        reading = own_files.read(Path(place))
     else:
         path = Path(place)
         siblings = sorted(file.name for file in path.parent.glob("*") if file.suffix == path.suffix)

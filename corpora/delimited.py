@@ -30,6 +30,13 @@ def records(lines: list[str], columns: Columns) -> Iterator[Record]:
         yield {column: cells[index] for column, index in positions.items()}
 
 
+def has_header(lines: list[str], columns: Columns) -> bool:
+    try:
+        return bool(_find_header(lines, columns))
+    except Pa3Error, csv.Error:
+        return False
+
+
 def _find_header(lines: list[str], columns: Columns) -> tuple[int, str, list[str]]:
     """The header is the first line that names the columns; a title may stand above it."""
     nearest: list[str] = []

@@ -14,19 +14,22 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda
 def records(lines: list[str], columns: Columns) -> Iterator[Record]:
     locate = lru_cache(maxsize=256)(columns.locate)
     seen: set[str] = set()
-    for number, line in enumerate(lines, start=1):
-        if line.strip():
-            fields = _object(line, number)
-            values = list(fields.values())
-            record = {
-                column: _text(values[index], f"line {number}: {column!r}")
-                for column, index in locate(tuple(fields)).items()
-                if column not in columns.only_as_text or isinstance(values[index], str)
-            }
-            seen.update(record)
-            yield record
+    for number, fields in objects(lines):
+        values = list(fields.values())
+        record = {
+            column: text(values[index], f"line {number}: {column!r}")
+            for column, index in locate(tuple(fields)).items()
+            if column not in columns.only_as_text or isinstance(values[index], str)
+        }
+        seen.update(record)
+        yield record
     if lacking := columns.missing(list(seen)):
         raise Pa3Error(f"no line has a {lacking} key")
+
+
+def objects(lines: list[str]) -> Iterator[tuple[int, dict[str, object]]]:
+    """Each with the number of its line."""
+    return ((n, _object(line, n)) for n, line in enumerate(lines, start=1) if line.strip())
 
 
 def _object(line: str, number: int) -> dict[str, object]:
@@ -39,7 +42,7 @@ def _object(line: str, number: int) -> dict[str, object]:
     return fields
 
 
-def _text(value: object, where: str) -> str:
+def text(value: object, where: str) -> str:
     if isinstance(value, list | dict):
         raise Pa3Error(f"{where} must be text, not a JSON array or object")
     if not isinstance(value, str):

@@ -1,6 +1,6 @@
 """MELD: English dialogue from *Friends* (Poria et al. 2019)."""
 
-from corpora import tables
+from corpora import own_files
 from corpora.dialogue import Split
 from corpora.download import fetch
 from corpora.reading import Reading
@@ -19,7 +19,7 @@ _FILES: dict[Split, tuple[str, str]] = {
 def read() -> Reading:
     reading = Reading()
     for split, (part, sha256) in _FILES.items():
-        table = tables.read(fetch("meld", _SOURCE.format(part), sha256))
+        table = own_files.read(fetch("meld", _SOURCE.format(part), sha256))
         reading.dropped += table.dropped
         for row in table.rows:
             # Dialogue numbers start again in each file.

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from sys import intern
 from typing import NamedTuple
 
 from corpora.dialogue import Split
 
-_DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+WHOLE = "all"
+"""The dialogue of a file that names none."""
 
 
 class Row(NamedTuple):
@@ -15,6 +18,8 @@ class Row(NamedTuple):
     text: str
     split: Split | None
     label: str
+    time: int | None = None
+    """In seconds, where a chat export gives it."""
 
 
 @dataclass
@@ -27,7 +32,13 @@ class Reading:
     repliers: dict[Split, set[str]] = field(default_factory=dict)
 
     def add(
-        self, dialogue: str, speaker: str, text: str, split: Split | None = None, label: str = ""
+        self,
+        dialogue: str,
+        speaker: str,
+        text: str,
+        split: Split | None = None,
+        label: str = "",
+        time: int | None = None,
     ) -> None:
         """Keep a turn, or count why it was left out."""
         speaker, text = _trim(speaker), _trim(text)
@@ -36,8 +47,9 @@ class Reading:
         elif not speaker:
             self.dropped["no speaker"] += 1
         else:
-            self.rows.append(Row(dialogue, speaker, text, split, label.strip().lower()))
+            label = label.strip().lower()
+            self.rows.append(Row(intern(dialogue), intern(speaker), text, split, label, time))
 
 
 def _trim(text: str) -> str:
-    return text.strip().strip(_DIRECTION_MARKS).strip()
+    return text.strip().strip(DIRECTION_MARKS).strip()

@@ -98,7 +98,7 @@ def test_a_damaged_or_swelling_archive_is_refused(tmp_path, monkeypatch):
         blogs.read(write(tmp_path / "blogs.zip", b"PK\x03\x04 cut off"))
     with zipfile.ZipFile(tmp_path / "blogs.zip", "w", zipfile.ZIP_DEFLATED) as zipped:
         zipped.writestr("1.male.16.a.b.xml", "a" * 2000)
-    monkeypatch.setattr(archives, "MAX_MEMBER_BYTES", 1000)
+    monkeypatch.setattr(archives, "MAX_FILE_BYTES", 1000)
     with pytest.raises(Pa3Error, match="limit"):
         blogs.read(tmp_path)
 

@@ -114,5 +114,5 @@ def test_a_bad_table_is_refused_by_cause(tmp_path, content, cause):
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(text_files.MAX_FILE_BYTES + 1)
-    with pytest.raises(Pa3Error, match="limit of 512 MiB"):
+    with pytest.raises(Pa3Error, match="limit of 1 GiB"):
         catalog.read(str(tmp_path / "huge.csv"))
