@@ -1,5 +1,6 @@
 """Opening a corpus by name, file or folder."""
 
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from corpora.dialogue import SPLITS, Corpus, Dialogue
 from corpora.errors import Pa3Error, suggest
 from corpora.labelled.catalog import CORPORA as LABELLED
 from corpora.labelled.passages import Labelled
+from corpora.masking import mask
+from corpora.preparation import Preparation, prepare
 from corpora.reading import Reading
 from corpora.splits import group, split
 
@@ -24,6 +27,8 @@ CORPORA: dict[str, Callable[[], Reading]] = {
     "planted-twin": planted.no_effect,
     "sample": sample.read,
 }
+
+AS_USUAL = Preparation()
 
 AnyCorpus = Corpus | Labelled
 
@@ -63,15 +68,28 @@ def _unlabelled(corpus: Labelled) -> Reading:
 
 
 def dialogues(source: str) -> list[Dialogue]:
-    """All of them, whole."""
+    """All of them, whole and as they were typed."""
     return group(read(source).rows)
 
 
-def load(source: str) -> Corpus:
+def load(source: str, settings: Preparation = AS_USUAL) -> Corpus:
+    """Named corpora are public, and are not prepared."""
     place, reading = locate(source), read(source)
-    splits, method = split(reading)
     name, public = Path(place).stem, not Path(place).is_absolute()
-    return Corpus(name, splits, method, reading.dropped, reading.traits, public, reading.repliers)
+    if not public:
+        reading = prepare(reading, settings)
+        name = mask(name, "", Counter()) if settings.mask else name
+    times = (row.time for row in reading.rows if row.time is not None and row.split == "train")
+    return Corpus(
+        name,
+        *split(reading),
+        dropped=reading.dropped,
+        traits=reading.traits,
+        public=public,
+        repliers=reading.repliers,
+        masked=reading.masked,
+        trained_until=max(times, default=None),
+    )
 
 
 def still_there(place: str) -> str:
@@ -81,16 +99,19 @@ def still_there(place: str) -> str:
     return place
 
 
-def load_again(place: str) -> Corpus:
-    return load(still_there(place))
+def load_again(place: str, settings: Preparation, instead: str | None = None) -> Corpus:
+    """The data of an earlier fit, or other data prepared alike."""
+    return load(instead or still_there(place), settings)
 
 
-def load_for_training(source: str) -> Corpus:
-    corpus = load(source)
+def load_for_training(source: str, settings: Preparation = AS_USUAL) -> Corpus:
+    corpus = load(source, settings)
     for name in SPLITS:
         if all(len(dialogue.turns) < 2 for dialogue in corpus.splits[name]):
             raise Pa3Error(
                 f"{source} is too small: its {name} split has no reply, that is, "
                 "no turn that follows another in the same dialogue"
+                + " within prepare.gap_hours"
+                * (corpus.trained_until is not None)
             )
     return corpus

@@ -75,6 +75,10 @@ class Corpus:
     """Whether the text may be shown to a tracking server without asking."""
     repliers: Mapping[Split, set[str]] = field(default_factory=dict)
     """For the splits in which only some speakers' turns count as replies."""
+    masked: Mapping[str, int] = field(default_factory=dict)
+    """How many secrets were taken out, by kind."""
+    trained_until: int | None = None
+    """The time of the newest message in the training split, if messages have times."""
 
     def turns(self, split: Split) -> Iterator[Turn]:
         return (turn for dialogue in self.splits[split] for turn in dialogue.turns)

@@ -26,6 +26,7 @@ class Row(NamedTuple):
 class Reading:
     rows: list[Row] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
+    masked: Counter[str] = field(default_factory=Counter)
     traits: dict[str, str] = field(default_factory=dict)
     split_method: str = "as published"
     """For rows that name their split."""

@@ -15,14 +15,16 @@ _TOO_SHORT_TO_CUT = 19
 
 def split(reading: Reading) -> tuple[dict[Split, list[Dialogue]], str]:
     """Return the dialogues of each split, and how they were chosen."""
-    rows = reading.rows
-    dialogues = group(rows)
-    if rows[0].split:
-        given = {row.dialogue: row.split for row in rows}
-        return {s: [d for d in dialogues if given[d.id] == s] for s in SPLITS}, reading.split_method
-    if whole := _by_dialogue(dialogues):
-        return whole, "by dialogue"
-    return _by_stretch(dialogues), "into consecutive stretches"
+    given = {row.dialogue: row.split for row in reading.rows}
+    dialogues = group(reading.rows)
+    splits = {s: [d for d in dialogues if given[d.id] == s] for s in SPLITS}
+    methods = [reading.split_method] * any(splits.values())
+    if rest := [dialogue for dialogue in dialogues if not given[dialogue.id]]:
+        whole = _by_dialogue(rest)
+        methods.append("by dialogue" if whole else "into consecutive stretches")
+        for name, part in (whole or _by_stretch(rest)).items():
+            splits[name] += part
+    return splits, " and ".join(methods)
 
 
 def group(rows: Sequence[Row]) -> list[Dialogue]:

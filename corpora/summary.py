@@ -24,6 +24,7 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
         },
         "speakers": dict(speakers.most_common()),
         "dropped": dict(corpus.dropped),
+        "masked": dict(corpus.masked),
     }
 
 

@@ -12,7 +12,10 @@ import webencodings
 from corpora.errors import Pa3Error
 
 MAX_FILE_BYTES = 2**30
-_PIECE_BYTES = 2**16
+_HEAD_BYTES = 2**16
+_PIECE_BYTES = (
+    2**13
+)  # Larger ones fragment the heap, and a long export takes four times the memory.
 
 
 def read_text(path: Path) -> str:
@@ -27,7 +30,7 @@ def read_lines(path: Path) -> list[str]:
 
 def head(stream: IO[bytes]) -> str:
     """How it begins, even if it is no text."""
-    return _newlines().decode(webencodings.decode(stream.read(_PIECE_BYTES), "utf-8")[0])
+    return _newlines().decode(webencodings.decode(stream.read(_HEAD_BYTES), "utf-8")[0])
 
 
 def pieces(stream: IO[bytes]) -> Iterator[str]:

@@ -19,7 +19,7 @@ def evaluate(
     """Score the bundle on `data`, by default the data that it was trained on."""
     model = bundle.load(folder)
     recipe = model.card.recipe
-    corpus = catalog.load(data) if data else catalog.load_again(recipe.data)
+    corpus = catalog.load_again(recipe.data, recipe.prepare, data)
     same_data = corpus.fingerprint() == model.card.data_fingerprint
     if not same_data and data is None:
         raise Pa3Error(

@@ -5,6 +5,7 @@ from statistics import fmean
 
 from corpora.dialogue import Corpus, Example, Split
 from corpora.errors import Pa3Error
+from evaluation import memorising
 from evaluation.code_mixing import CodeMixing
 from evaluation.floors import floors, named_floor
 from evaluation.metrics import METRICS, Overlap, check_names
@@ -29,6 +30,7 @@ class Judge:
         self.voice = Voice(corpus) if "voice" in metrics else None
         others = {"voice": self.voice, "cmi": self.mixing}
         self.settings = self.overlap.settings | {k: v.settings for k, v in others.items() if v}
+        self.settings["memorised"] = memorising.SETTINGS
 
     def text(self, replies: Sequence[str], contexts: Sequence[Example]) -> Scores:
         """The speaker was given, so only the words count. `contexts` are what the model saw."""
@@ -42,6 +44,7 @@ class Judge:
 
     def style(self, replies: Sequence[str], contexts: Sequence[Example]) -> Scores:
         scores = describe(replies, contexts)
+        scores["memorised"] = memorising.memorised(replies, self.corpus)
         if self.mixing:
             scores["cmi"] = self.mixing(replies)
         if self.voice:

@@ -11,6 +11,7 @@ FIGURES = {
     "length": "words",
     "distinct2": "distinct-2",
     "copy_rate": "copy rate",
+    "memorised": "memorised",
     "cmi": "code-mixing",
     "voice_accuracy": "voice",
     "speaker_accuracy": "right speaker",

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from random import Random
-from statistics import fmean
 
+import numpy as np
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline, make_union
@@ -34,5 +34,7 @@ class Voice:
         )
 
     def __call__(self, replies: Sequence[str], speakers: Sequence[str]) -> float:
-        heard = self.classifier.predict(replies)
-        return 100 * fmean(one == other for one, other in zip(heard, speakers, strict=True))
+        return 100 * float(self.hits(replies, speakers).mean())
+
+    def hits(self, replies: Sequence[str], speakers: Sequence[str]) -> np.ndarray:
+        return (self.classifier.predict(replies) == np.array(speakers)).astype(float)

@@ -1,16 +1,18 @@
 """Answering one request from a bundle. The two halves can run in separate processes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from corpora.errors import Pa3Error
 from models import bundle
 from models.card import Card
 from models.checking import validate
 from models.classify.panel import Panel
-from models.decoding import generate
+from models.decoding import steps
+from models.lineup import Lineup
 from models.messages import Personality, PersonalityRequest, Reply, RespondRequest, Task, check
 
 
@@ -25,8 +27,7 @@ class TraitReader:
         if self.model is None:
             given = traits.given(self.card.recipe, task.example)
             return {label: float(index == given) for index, label in enumerate(traits.labels)}
-        limit = self.card.recipe.context.tokens
-        prompts = self.model.encoder.vocabulary.prompts([task.example], limit)
+        prompts = self.model.encoder.prompts([task.example], self.card.recipe.context)
         return dict(zip(traits.labels, self.model(prompts)[0].exp().tolist(), strict=True))
 
 
@@ -37,25 +38,37 @@ class ReplyWriter:
 
     def __call__(self, task: Task, trait: str | None) -> list[str]:
         """The task's candidates. The first is the reply that it would get without steering."""
+        *_, written = self._steps(task, trait)
+        return list(map(self.model.backbone.vocabulary.decode, written))
+
+    def stream(self, task: Task, trait: str | None) -> Iterator[str]:
+        """The first candidate, piece by piece."""
+        shown = ""
+        for written in self._steps(task, trait):
+            if len(text := self.model.backbone.vocabulary.decode(written[0])) > len(shown):
+                yield text[len(shown) :]
+                shown = text
+
+    def _steps(self, task: Task, trait: str | None) -> Iterator[list[list[int]]]:
         backbone, count = self.model.backbone, task.candidates
-        prompts = backbone.vocabulary.prompts([task.example], self.card.recipe.context.tokens)
+        prompts = backbone.prompts([task.example], self.card.recipe.context) * count
         choice = torch.tensor(
             [[float(label == trait) for label in self.card.traits.labels]] * count
         )
         seeds = [None if task.seed is None else task.seed + (row << 64) for row in range(count)]
-        written = generate(
-            self.model, prompts * count, choice.to(backbone.device), task.decoding, seeds
-        )
-        return [backbone.vocabulary.decode(ids) for ids in written]
+        return steps(self.model, prompts, choice.to(backbone.device), task.decoding, seeds)
 
 
 class Bot:
     """A trained model in this process. It takes and returns the fields of the HTTP API."""
 
-    def __init__(self, folder: Path, name: str, panel: Panel | None = None) -> None:
-        self.name, self._panel = name, panel or Panel([])
-        self._read_traits, self._write_reply = TraitReader(folder), ReplyWriter(folder)
-        self._card = self._write_reply.card
+    def __init__(self, lineup: Lineup) -> None:
+        assert lineup.card
+        self.name, self._card, self._panel = lineup.name, lineup.card, Panel(lineup.classifiers)
+        self._read_traits, self._write_reply = (
+            TraitReader(lineup.folder),
+            ReplyWriter(lineup.folder),
+        )
         self.speakers, self.traits = self._card.speakers, self._card.traits.labels
 
     def personality(
@@ -77,3 +90,14 @@ class Bot:
         personality = task.personality(self._read_traits(task), self.name)
         candidates = self._write_reply(task, personality["trait"])
         return {"text": self._panel.choose(candidates, request.steer), **personality}
+
+    def stream(
+        self, turns: Iterable[Mapping[str, str]], speaker: str | None = None, **options: Any
+    ) -> Iterator[str]:
+        """The text that `respond` would give, piece by piece as it is written."""
+        request = validate(RespondRequest, {"turns": turns, "speaker": speaker, **options})
+        if request.steer:
+            raise Pa3Error("`steer` chooses among whole replies, so it cannot stream")
+        task = check(request, self._card)
+        trait = task.personality(self._read_traits(task), self.name)["trait"]
+        return self._write_reply.stream(task, trait)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from corpora.errors import Pa3Error
 from models.next_speaker import NextSpeaker
@@ -12,8 +12,13 @@ from models.recipe import Recipe
 from models.traits import Traits
 
 CARD_FILE = "bundle.json"
-FORMAT = 1
+FORMAT = 2
 _KINDS = {"respond": "a model that replies", "classify": "a classifier"}
+
+
+def from_format_1(recipe: dict[str, Any]) -> dict[str, Any]:
+    """Nothing was masked then, and a fit must find its data again as it was."""
+    return recipe if recipe.get("task") == "classify" else recipe | {"prepare": {"mask": False}}
 
 
 def task_of(bundle: Path) -> str:
@@ -56,6 +61,15 @@ class Card(AnyCard):
     next_speaker: NextSpeaker
     architectures: dict[str, dict[str, Any]]
     """Of the `response` and `personality` networks."""
+    trained_until: int | None = None
+    """The time of the newest message that it has learned, if messages had times."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, fields: Any) -> Any:
+        if fields.get("format") == 1:
+            return fields | {"format": FORMAT, "recipe": from_format_1(fields["recipe"])}
+        return fields
 
     @property
     def speakers(self) -> list[str]:

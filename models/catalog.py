@@ -28,6 +28,7 @@ BACKBONES = Catalog(
     mbart="models.backbones.mbart:Mbart",
     t5="models.backbones.t5:T5",
     bart="models.backbones.bart:Bart",
+    causal="models.backbones.causal:Causal",
 )
 FUSIONS = Catalog(
     {
@@ -60,5 +61,6 @@ DEFAULT_CHECKPOINTS = {
     "mbart": "facebook/mbart-large-cc25",
     "t5": "google-t5/t5-base",
     "bart": "facebook/bart-base",
+    "causal": "openai-community/gpt2",
     "roberta": "FacebookAI/roberta-base",
 }

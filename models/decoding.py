@@ -1,16 +1,19 @@
 """The one decoder loop."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 import torch
 from torch import Tensor
 
+from models import forbidden
 from models.recipe import Decoding
 from models.response import ResponseModel
+from models.vocabulary import Vocabulary
+
+_MAX_REFUSALS = 100
 
 
-@torch.inference_mode()
 def generate(
     model: ResponseModel,
     prompts: Sequence[list[int]],
@@ -18,7 +21,20 @@ def generate(
     settings: Decoding,
     seeds: Sequence[int | None],
 ) -> list[list[int]]:
-    """Write a reply to each prompt. Each row has its own random numbers, and leaves when done."""
+    """Write a reply to each prompt."""
+    *_, replies = steps(model, prompts, choice, settings, seeds)
+    return replies
+
+
+@torch.inference_mode()
+def steps(
+    model: ResponseModel,
+    prompts: Sequence[list[int]],
+    choice: Tensor | None,
+    settings: Decoding,
+    seeds: Sequence[int | None],
+) -> Iterator[list[list[int]]]:
+    """Yield the replies so far. Each row has its own random numbers, and leaves when done."""
     backbone, vocabulary = model.backbone, model.backbone.vocabulary
     state = model.start(model.encode(prompts), choice)
     randoms = [Random(seed) for seed in seeds]
@@ -30,18 +46,36 @@ def generate(
         logits[:, vocabulary.unspeakable] = -torch.inf
         if length < settings.min_tokens:
             logits[:, vocabulary.end] = -torch.inf
-        tokens = _choose(logits, settings, [randoms[row].random() for row in active])
+        draws = [randoms[row].random() for row in active]
+        tokens = _choose(logits, settings, draws)
+        for index, row in enumerate(active) if settings.never_say else ():
+            tokens[index] = _allowed(
+                logits[index], settings, draws[index], replies[row], vocabulary
+            )
         going = [(i, token) for i, token in enumerate(tokens.tolist()) if token != vocabulary.end]
-        if not going:
-            break
         for index, token in going:
             replies[active[index]].append(token)
+        yield replies
+        if not going:
+            break
         if len(going) < len(active):
             rows = torch.tensor([index for index, _ in going], device=backbone.device)
             state.select(rows)
             tokens, active = tokens[rows], [active[index] for index, _ in going]
         ids = tokens[:, None]
-    return replies
+
+
+def _allowed(
+    logits: Tensor, settings: Decoding, draw: float, reply: list[int], vocabulary: Vocabulary
+) -> int:
+    """Choose again while a token would complete a forbidden word, so no stream has to retract."""
+    is_forbidden = forbidden.finder(settings.never_say)
+    for _ in range(_MAX_REFUSALS):
+        token = int(_choose(logits[None], settings, [draw]))
+        if token == vocabulary.end or not is_forbidden(vocabulary.decode([*reply, token])):
+            return token
+        logits[token] = -torch.inf
+    return vocabulary.end
 
 
 def _choose(logits: Tensor, settings: Decoding, draws: list[float]) -> Tensor:

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from models.card import Card, task_of
+from models.checking import validate
+from models.recipe import Decoding
 
 Named = tuple[Path, str]
 
@@ -19,12 +21,24 @@ class Lineup(NamedTuple):
     """Of all the classifiers."""
 
     @classmethod
-    def of(cls, model: Named, classifiers: Sequence[Named] = ()) -> Self:
+    def of(
+        cls, model: Named, classifiers: Sequence[Named] = (), never_say: Sequence[str] = ()
+    ) -> Self:
         """It reads the cards alone, so that a wrong bundle is refused before any is loaded."""
         card = Card.load(model[0]) if task_of(model[0]) == "respond" else None
+        if card and never_say:
+            card = _forbidding(card, never_say)
         readers = [*classifiers] if card else [model, *classifiers]
         labels = [label for folder, _ in readers for label in _labels(folder)]
         return cls(*model, card, readers, list(dict.fromkeys(labels)))
+
+
+def _forbidding(card: Card, words: Sequence[str]) -> Card:
+    """On top of the bundle's own."""
+    usual = card.recipe.decoding
+    more = [words] if isinstance(words, str) else [word for word in words if word.strip()]
+    decoding = validate(Decoding, usual.model_dump() | {"never_say": [*usual.never_say, *more]})
+    return card.model_copy(update={"recipe": card.recipe.model_copy(update={"decoding": decoding})})
 
 
 def _labels(folder: Path) -> tuple[str, ...]:

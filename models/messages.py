@@ -1,9 +1,8 @@
 """Requests and replies. Python and HTTP share these fields and checks."""
 
-from typing import Annotated, Literal, NamedTuple, NotRequired
+from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict
 
 from pydantic import Field, StringConstraints
-from typing_extensions import TypedDict
 
 from corpora.dialogue import Example, Turn, person
 from corpora.errors import Pa3Error, suggest
@@ -89,13 +88,11 @@ class Task(NamedTuple):
 def check(request: PersonalityRequest, card: Card) -> Task:
     known = {person(speaker): speaker for speaker in card.speakers}
     turns = [Turn(known.get(person(t.speaker), t.speaker), t.text) for t in request.turns]
-    asked = request.speaker or card.next_speaker(turns)
-    if (speaker := known.get(person(asked))) is None:
-        raise Pa3Error(f"unknown speaker {asked!r}; {suggest(asked, card.speakers)}")
+    speaker = find_speaker(request.speaker or card.next_speaker(turns), card.speakers)
     example = Example(tuple(turns[-card.recipe.context.turns :]), speaker, reply="")
     task = Task(example, None, card.recipe.decoding, None)
     if isinstance(request, RespondRequest):
-        trait = request.trait and _find_trait(request.trait, card.traits.labels)
+        trait = request.trait and find_trait(request.trait, card.traits.labels)
         decoding = _decoding(request, card.recipe.decoding)
         if request.steer and not decoding.temperature:
             raise Pa3Error(
@@ -108,7 +105,13 @@ def check(request: PersonalityRequest, card: Card) -> Task:
     return task
 
 
-def _find_trait(name: str, labels: list[str]) -> str:
+def find_speaker(name: str, speakers: list[str]) -> str:
+    if found := next((speaker for speaker in speakers if person(speaker) == person(name)), None):
+        return found
+    raise Pa3Error(f"unknown speaker {name!r}; {suggest(name, speakers)}")
+
+
+def find_trait(name: str, labels: list[str]) -> str:
     if not labels:
         raise Pa3Error("this model uses no trait; leave `trait` out")
     for label in labels:

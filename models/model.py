@@ -60,21 +60,34 @@ class Model(nn.Module):
         card = Card(
             recipe=recipe,
             data_fingerprint=corpus.fingerprint(),
+            trained_until=corpus.trained_until,
             traits=traits,
             next_speaker=fit_next_speaker(corpus),
             architectures=architectures,
         )
         return cls(card, response, personality)
 
+    def continued(self, recipe: Recipe, corpus: Corpus) -> Self:
+        """This model, as the start of a fit on newer data."""
+        times = (self.card.trained_until, corpus.trained_until)
+        changes = {
+            "recipe": recipe,
+            "data_fingerprint": corpus.fingerprint(),
+            "trained_until": max(filter(None, times), default=None),
+            "next_speaker": fit_next_speaker(corpus, self.card.next_speaker),
+        }
+        self.card = self.card.model_copy(update=changes)
+        return self
+
     def tokenise(self, examples: Sequence[Example]) -> list[Tokenised]:
-        vocabulary, limit = self.response.backbone.vocabulary, self.card.recipe.context.tokens
-        prompts = personality_prompts = vocabulary.prompts(examples, limit)
+        backbone, context = self.response.backbone, self.card.recipe.context
+        prompts = personality_prompts = backbone.prompts(examples, context)
         if self.personality is not None:
-            personality_prompts = self.personality.encoder.vocabulary.prompts(examples, limit)
+            personality_prompts = self.personality.encoder.prompts(examples, context)
         texts = [e.reply.encode()[:MAX_REPLY_BYTES].decode(errors="ignore") for e in examples]
         speakers = [example.speaker for example in examples]
         sizes = [len(text.encode()) for text in texts]
-        replies = vocabulary.encode(texts)
+        replies = backbone.vocabulary.encode(texts)
         labels = [self.card.traits.given(self.card.recipe, example) for example in examples]
         columns = speakers, prompts, personality_prompts, replies, sizes, labels
         return list(map(Tokenised, *columns, strict=True))

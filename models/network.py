@@ -2,23 +2,26 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import nn
 
+from corpora.dialogue import Example, Turn
 from corpora.errors import Pa3Error
 from models import recipe
 from models.padding import Ids, Padded, pad
 from models.vocabulary import Vocabulary
 
 Architecture = dict[str, Any]
+NOBODY = "Someone"
 
 
 class Network(nn.Module, ABC):
     """A network that its vocabulary and JSON architecture rebuild, with no download."""
 
     width: int
+    reads_speaker_last: ClassVar[bool] = False
 
     def __init__(self, vocabulary: Vocabulary, architecture: Architecture) -> None:
         super().__init__()
@@ -34,6 +37,10 @@ class Network(nn.Module, ABC):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    def prompts(self, examples: Sequence[Example], context: recipe.Context) -> list[list[int]]:
+        shown = examples if context.names else list(map(_nameless, examples))
+        return self.vocabulary.prompts(shown, context.tokens, self.reads_speaker_last)
+
     def pad(self, sequences: Sequence[Ids]) -> Padded:
         return pad(sequences, self.vocabulary.pad, self.device)
 
@@ -47,3 +54,8 @@ class FromScratch(Network):
             raise Pa3Error(f"{cls.__name__} is trained from scratch; leave `pretrained` unset")
         architecture = settings.model_dump(include={"width", "layers", "heads", "dropout"})
         return cls(Vocabulary.learn(texts, settings.vocabulary), architecture)
+
+
+def _nameless(example: Example) -> Example:
+    context = tuple(Turn(NOBODY, turn.text) for turn in example.context)
+    return example._replace(context=context, speaker=NOBODY)

@@ -13,6 +13,8 @@ from models.byte_fallback import with_byte_fallback
 from models.network import Architecture, Network
 from models.vocabulary import Vocabulary
 
+_LORA = "lora_rank"
+
 
 class Pretrained(Network):
     model_classes: ClassVar[dict[str, Any]]
@@ -31,6 +33,8 @@ class Pretrained(Network):
             config = model_class.config_class.from_dict(dict(architecture))
             config._attn_implementation = "sdpa"  # Other values can name code to download.
             stock = model_class(config, **self.model_arguments)
+        if rank := architecture.get(_LORA):
+            _add_adapters(stock, rank)
         self.stock = stock
         self.width = stock.config.hidden_size
 
@@ -58,7 +62,10 @@ class Pretrained(Network):
         if isinstance(tokenizer.model, Unigram):
             tokenizer = with_byte_fallback(tokenizer)
         vocabulary = Vocabulary(tokenizer)
-        return cls(vocabulary, cls.adapt(stock, vocabulary), stock)
+        architecture = cls.adapt(stock, vocabulary)
+        if isinstance(settings, recipe.Backbone) and settings.lora:
+            architecture[_LORA] = settings.lora
+        return cls(vocabulary, architecture, stock)
 
     @classmethod
     def adapt(cls, stock: Any, vocabulary: Vocabulary) -> Architecture:
@@ -66,3 +73,16 @@ class Pretrained(Network):
         if vocabulary.size > stock.config.vocab_size:
             stock.resize_token_embeddings(vocabulary.size, mean_resizing=False)
         return stock.config.to_diff_dict()
+
+
+def _add_adapters(stock: Any, rank: int) -> None:
+    """LoRA (Hu et al. 2021) on every linear layer but the last. All else is frozen."""
+    from peft import LoraConfig, inject_adapter_in_model
+
+    settings = LoraConfig(
+        r=rank,
+        lora_alpha=2 * rank,
+        target_modules="all-linear",
+        fan_in_fan_out=stock.config.model_type == "gpt2",
+    )
+    inject_adapter_in_model(settings, stock)

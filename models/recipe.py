@@ -13,6 +13,7 @@ from pydantic import (
 )
 
 from corpora.errors import suggest
+from corpora.preparation import Preparation
 from models.attributes import BIG_FIVE
 from models.catalog import BACKBONES, DEFAULT_CHECKPOINTS, ENCODERS, FUSIONS
 
@@ -25,6 +26,7 @@ Definition = Annotated[str, Field(min_length=1, max_length=400)]
 
 MAX_REPLY_TOKENS = 512
 MAX_LABELS = 64
+MAX_FORBIDDEN = 10_000
 CONTROLS = ("constant", "random", "speaker")
 
 
@@ -38,6 +40,18 @@ class Context(Settings):
     turns: PositiveInt = 3
     tokens: int = Field(128, ge=16, le=512)
     """A longer context loses its oldest tokens."""
+    names: bool = True
+    """False is a control, which is never told who speaks."""
+
+
+class Names(Settings):
+    """An experiment: speakers' names are spoiled in the training data."""
+
+    share: float = Field(0, ge=0, le=1)
+    """Of the affected speakers' turns."""
+    speakers: PositiveInt = 1
+    """How many are affected, the most talkative first."""
+    change: Literal["random", "drop", "swap"] = "random"
 
 
 class Network(Settings):
@@ -66,6 +80,14 @@ class Network(Settings):
 
 class Backbone(Network):
     kind: Annotated[str, BACKBONES.validator()] = "transformer"
+    lora: int = Field(0, ge=0, le=256)
+    """Above zero, train only adapters of this rank."""
+
+    @model_validator(mode="after")
+    def _adapts_something(self) -> Self:
+        if self.lora and not self.checkpoint:
+            raise ValueError("lora needs a pretrained backbone")
+        return self
 
 
 class Fusion(Settings):
@@ -136,6 +158,7 @@ class Decoding(Settings):
     top_k: PositiveInt = 40
     min_tokens: int = Field(1, ge=0, le=MAX_REPLY_TOKENS)
     max_tokens: int = Field(64, ge=1, le=MAX_REPLY_TOKENS)
+    never_say: tuple[Label, ...] = Field((), max_length=MAX_FORBIDDEN)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -154,7 +177,11 @@ class AnyRecipe(Settings):
 
 class Recipe(AnyRecipe):
     task: Literal["respond"] = "respond"
+    start: str | None = None
+    """A bundle to go on training."""
+    prepare: Preparation = Preparation()
     context: Context = Context()
+    names: Names = Names()
     backbone: Backbone = Backbone()
     fusion: Fusion = Fusion()
     personality: Personality = Personality()
@@ -172,12 +199,13 @@ class Recipe(AnyRecipe):
     @property
     def checkpoints(self) -> list[str]:
         """The pretrained models that it needs."""
-        networks = (self.backbone, self.personality)[: 1 + self.learns_trait]
+        networks = (self.backbone, self.personality)[: 0 if self.start else 1 + self.learns_trait]
         return [network.checkpoint for network in networks if network.checkpoint]
 
     @property
     def role(self) -> Literal["model", "control", "oracle"]:
         """An oracle is told something about the very reply that it has to write."""
-        if self.uses_trait and self.personality.source in CONTROLS:
+        spoils_names = self.names.share or not self.context.names
+        if spoils_names or (self.uses_trait and self.personality.source in CONTROLS):
             return "control"
         return "oracle" if self.uses_trait and self.personality.source == "turns" else "model"

@@ -13,12 +13,17 @@ from models.next_speaker import WINDOW, NextSpeaker
 _MAX_EXAMPLES = 4000
 
 
-def fit_next_speaker(corpus: Corpus) -> NextSpeaker:
+def fit_next_speaker(corpus: Corpus, earlier: NextSpeaker | None = None) -> NextSpeaker:
+    """The counts of an `earlier` one are added, so nobody is forgotten."""
     examples = corpus.examples("train", WINDOW)
     follows: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for example in examples:
         follows[example.context[-1].speaker][example.speaker] += 1
     turns = Counter(turn.speaker for turn in corpus.turns("train"))
+    if earlier:
+        turns.update(earlier.turns)
+        for speaker, counts in earlier.follows.items():
+            follows[speaker].update(counts)
     model = NextSpeaker.model_validate({"turns": dict(turns.most_common()), "follows": follows})
     cases = []
     for example in Random(0).sample(examples, min(len(examples), _MAX_EXAMPLES)):

@@ -7,9 +7,14 @@ from typing import Self
 from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from corpora.dialogue import Example
+from corpora.errors import Pa3Error
 
 _SPECIAL_TOKENS = ("<s>", "<pad>", "</s>")
-_BERT_NAMES = {"[CLS]": "<s>", "[PAD]": "<pad>", "[SEP]": "</s>"}
+_OTHER_NAMES = {
+    **dict.fromkeys(("[CLS]", "<|begin_of_text|>"), "<s>"),
+    **dict.fromkeys(("[SEP]", "<|endoftext|>", "<|end_of_text|>"), "</s>"),
+    "[PAD]": "<pad>",
+}
 # GPT-2's rule, but marks stay in their word: Devanagari writes its vowels with them.
 _WORD = r"'s|'t|'re|'ve|'m|'ll|'d| ?[\p{L}\p{M}]+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 _MAX_SPEAKER_TOKENS = 12
@@ -28,8 +33,11 @@ class Vocabulary:
         self.size = tokenizer.get_vocab_size()
         added = tokenizer.get_added_tokens_decoder().items()
         self.special: dict[str, int] = {token.content: i for i, token in added if token.special}
-        roles = {_BERT_NAMES.get(token, token): i for token, i in self.special.items()}
-        self.pad, self.end = roles["<pad>"], roles["</s>"]
+        roles = {_OTHER_NAMES.get(token, token): i for token, i in self.special.items()}
+        if "</s>" not in roles:
+            raise Pa3Error("the tokeniser has no token that is known to end a text")
+        self.end = roles["</s>"]
+        self.pad = roles.get("<pad>", self.end)
         self.start = roles.get("<s>", self.pad)  # T5 has no start token.
         self.unspeakable = [i for i in self.special.values() if i != self.end]
 
@@ -70,8 +78,13 @@ class Vocabulary:
         """Bytes that make no whole character are left out."""
         return self._tokenizer.decode(ids).replace("\ufffd", "").strip()
 
-    def prompts(self, examples: Sequence[Example], limit: int) -> list[list[int]]:
-        """`<s> next speaker </s> name: text </s> ...`, keeping the newest tokens that fit."""
+    def prompts(
+        self, examples: Sequence[Example], limit: int, speaker_last: bool = False
+    ) -> list[list[int]]:
+        """`<s> next speaker </s> name: text </s> ...`, keeping the newest tokens that fit.
+
+        With `speaker_last` it is `<s> name: text </s> ... next speaker`.
+        """
         turns = list({turn for example in examples for turn in example.context})
         reach = limit * _MAX_TOKEN_CHARACTERS
         lines = self.encode(f"{turn.speaker}: {turn.text}"[-reach:] for turn in turns)
@@ -80,7 +93,9 @@ class Vocabulary:
         speaker_ids = dict(zip(speakers, self.encode(speakers), strict=True))
         prompts = []
         for example in examples:
-            head = [self.start, *speaker_ids[example.speaker][:_MAX_SPEAKER_TOKENS], self.end]
+            name = speaker_ids[example.speaker][:_MAX_SPEAKER_TOKENS]
             history = [i for turn in example.context for i in (*turn_ids[turn], self.end)]
-            prompts.append(head + history[len(head) - limit :])
+            kept = history[len(name) + 2 - limit :]
+            parts = (*kept, *name) if speaker_last else (*name, self.end, *kept)
+            prompts.append([self.start, *parts])
         return prompts

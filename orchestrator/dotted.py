@@ -4,7 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 # Keys below these are names in their own right, which may contain dots.
-_LEAVES = ("search.space", "grid.rows", "personality.anchors", "personality.labels")
+_LEAVES = (
+    "search.space",
+    "grid.rows",
+    "personality.anchors",
+    "personality.labels",
+    "prepare.aliases",
+)
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

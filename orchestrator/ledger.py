@@ -6,18 +6,19 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from corpora.errors import Pa3Error
 from corpora.home import home
+from models.card import from_format_1
 from models.training.report import BUNDLE_FOLDER, CrossValidation, Report, Validation
 from orchestrator import spec
 from orchestrator.spec import AnySweep
 
-FORMAT = 1
+FORMAT = 2
 Status = Literal["running", "finished", "stopped", "failed"]
 
 
@@ -27,6 +28,12 @@ class SweepRecord(BaseModel):
     data_fingerprint: str
     run_id: str | None = None
     ended: bool = False
+
+    @model_validator(mode="after")
+    def _migrate(self) -> Self:
+        if self.format == 1:
+            self.format, self.sweep = FORMAT, from_format_1(self.sweep)
+        return self
 
 
 class Trial(BaseModel):
@@ -136,10 +143,10 @@ def _unfinished(root: Path, wanted: SweepRecord) -> Path | None:
 
 
 def _identity(record: SweepRecord) -> tuple[object, ...]:
-    """Neither the machines nor the place of the data changes a result."""
+    """The machines do not change a result, and the fingerprint stands for the data."""
     # Parsing fills in the settings that did not exist when the record was written.
-    settings = spec.parse(record.sweep).model_dump(exclude={"resources", "data", "share_text"})
-    return record.data_fingerprint, settings
+    ignored = {"resources", "data", "prepare", "share_text"}
+    return record.data_fingerprint, spec.parse(record.sweep).model_dump(exclude=ignored)
 
 
 def _create(root: Path, record: SweepRecord) -> Path:

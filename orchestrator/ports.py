@@ -14,9 +14,13 @@ direct = build_opener(ProxyHandler({}))
 
 def claim(port: int = 0, host: str = LOOPBACK) -> int:
     """Return the port if it is free. Zero asks for any free port."""
+    with listen(port, host) as server:
+        return server.getsockname()[1]
+
+
+def listen(port: int, host: str) -> socket.socket:
     try:
-        with socket.create_server((host, port)) as server:
-            return server.getsockname()[1]
+        return socket.create_server((host, port))
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise Pa3Error(

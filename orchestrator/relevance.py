@@ -18,7 +18,7 @@ def relevant(recipe: Recipe | ClassifyRecipe) -> dict[str, Any]:
 
 
 def _unused_to_reply(recipe: Recipe) -> tuple[str, ...]:
-    unused: tuple[str, ...] = ()
+    unused: tuple[str, ...] = () if recipe.names.share else ("names.",)
     if not recipe.uses_trait:
         unused += ("personality.", "fusion.layer", "fusion.residual")
     if not recipe.fusion.kind.startswith("pa3"):

@@ -16,7 +16,7 @@ from corpora.home import home
 from evaluation.classify import report as classifiers
 from evaluation.classify.evaluate import load_corpus
 from evaluation.judge import Judge
-from evaluation.report import contents
+from evaluation.report import contents, voices
 from evaluation.report.fits import Fit
 from evaluation.report.page import PAGE
 from evaluation.report.study import Study
@@ -80,7 +80,7 @@ def _on_replies(
     each = [(_fits(*one), one.sweep.search) for one in swept]
     fits = [fit for found, _ in each for fit in found]
     scored = [fit for found, search in each for fit in (_finalists(found) if search else found)]
-    corpus = catalog.load(data) if data else catalog.load_again(swept[0].sweep.data)
+    corpus = catalog.load_again(swept[0].sweep.data, swept[0].sweep.prepare, data)
     _check_same_data(corpus, swept)
     # A search is still choosing between models, so it leaves the test data alone.
     split = split or ("validation" if any(search for _, search in each) else "test")
@@ -91,6 +91,7 @@ def _on_replies(
         "findings": [finding._asdict() for finding in verdict.findings],
         "split": split,
         "rows": {row.name: {k: row.mean(k) for k in ("text", "named")} for row in study.rows},
+        "voices": voices.summary(study),
         "scorers": study.judge.settings,
     }
     return _Findings(corpus, summary, partial(contents.write, study, verdict, fits, title))

@@ -118,9 +118,8 @@ class AnySweep(AnyRecipe):
         return self.search.trials if self.search else 1
 
     def settings(self, changes: Mapping[str, Any]) -> dict[str, Any]:
-        return merge(
-            self.model_dump(exclude={"search", "grid", "resources", "share_text"}), changes
-        )
+        own = {"search", "grid", "resources", "share_text", "minutes"}
+        return merge(self.model_dump(exclude=own), changes)
 
     @abstractmethod
     def recipe(self, changes: Mapping[str, Any]) -> Any:
@@ -156,7 +155,10 @@ class AnySweep(AnyRecipe):
 
 
 class Sweep(AnySweep, Recipe):
-    shared = ("data",)
+    shared = ("data", "prepare", "start")
+
+    minutes: PositiveFloat | None = None
+    """Choose the model, the epochs and the messages so that a fit takes about this at most."""
 
     def recipe(self, changes: Mapping[str, Any]) -> Recipe:
         return validate(Recipe, self.settings(changes))

@@ -9,12 +9,14 @@ import search_spaces
 from corpora import catalog
 from corpora.errors import Pa3Error, suggest
 from corpora.text_files import read_text
-from orchestrator import registry, spec, strict_yaml
+from models.card import Card
+from orchestrator import registry, sizing, spec, strict_yaml
 from orchestrator.dotted import flatten, merge
 from orchestrator.spec import ClassifySweep, Sweep
 
 _FILES = ("liwc", "vectors")
-_FOLDERS_OR_NAMES = ("pretrained", "encoders", "prior")
+_FOLDERS_OR_NAMES = ("pretrained", "encoders", "prior", "start")
+_NETWORKS = ("backbone", "fusion", "personality")
 
 
 def shipped() -> dict[str, Path]:
@@ -38,10 +40,27 @@ def load(source: str, overrides: Mapping[str, Any], single: bool = False) -> Swe
     fields = _read(_find(source, Path()), seen=())
     if single:
         fields |= {"search": None, "grid": None}
-    sweep = spec.parse(merge(fields, _with_absolute_paths(overrides, Path())))
+    fields = merge(fields, _with_absolute_paths(overrides, Path()))
+    if isinstance(start := fields.get("start"), str):
+        fields = _continuing(Path(start), fields, merge({}, overrides))
+    sweep = spec.parse(fields)
     if single and (sweep.search or sweep.grid):
         raise Pa3Error("one fit has no search or grid; use `pa3 sweep`")
-    return _pin(sweep, set(flatten(merge({}, overrides))))
+    sweep = _pin(sweep, set(flatten(merge({}, overrides))))
+    return sizing.suited(sweep) if isinstance(sweep, Sweep) and sweep.minutes else sweep
+
+
+def _continuing(start: Path, fields: dict[str, Any], overrides: dict[str, Any]) -> dict[str, Any]:
+    """A bundle keeps its networks, its names for people and its forbidden words."""
+    card = Card.load(start)
+    earlier = card.recipe.model_dump()
+    if clash := overrides.keys() & set(_NETWORKS):
+        raise Pa3Error(f"`start` fixes the model, so {clash.pop()} cannot be changed")
+    kept = {
+        "prepare": {"aliases": card.recipe.prepare.aliases, "after": card.trained_until},
+        "decoding": {"never_say": card.recipe.decoding.never_say},
+    }
+    return merge(kept, fields) | {key: earlier[key] for key in _NETWORKS}
 
 
 def _find(source: str, folder: Path) -> Path:
@@ -94,7 +113,7 @@ def _locate_files(value: Any, folder: Path, key: str = "") -> Any:
         path = folder / Path(value).expanduser()
         if key in _FILES or path.is_dir():
             return str(path.resolve())
-        return str(registry.locate(value).folder) if key == "prior" else value
+        return str(registry.locate(value).folder) if key in ("prior", "start") else value
     return value
 
 

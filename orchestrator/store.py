@@ -14,6 +14,8 @@ from orchestrator import local_mode
 if TYPE_CHECKING:
     from mlflow import MlflowClient
 
+_TRAINING_EXPERIMENT = {"mlflow.experimentKind": "custom_model_development"}
+
 
 def uri() -> str:
     return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{home() / 'mlflow.db'}"
@@ -53,3 +55,14 @@ def connect() -> MlflowClient:
     except Exception as error:
         raise Pa3Error(f"cannot open the MLflow store: {one_line(error)}") from error
     return client
+
+
+def experiment(client: MlflowClient, name: str) -> str:
+    """Give its id, creating or restoring it if need be."""
+    with lock():
+        if (found := client.get_experiment_by_name(name)) is None:
+            location = None if is_server() else artifact_root()
+            return client.create_experiment(name, location, _TRAINING_EXPERIMENT)
+    if found.lifecycle_stage == "deleted":
+        client.restore_experiment(found.experiment_id)
+    return found.experiment_id

@@ -29,9 +29,10 @@ def prepare(sweep: AnySweep) -> AnyCorpus:
         corpus = labelled.load(sweep.data, by_author=sweep.unit == "author")
         check(sweep.variants(), corpus)
     else:
-        corpus = catalog.load_for_training(sweep.data)
+        corpus = catalog.load_for_training(sweep.data, sweep.recipe({}).prepare)
         for recipe in sweep.variants():
-            Traits.of(recipe, corpus)
+            if not recipe.start:
+                Traits.of(recipe, corpus)
     for checkpoint in {name for recipe in sweep.variants() for name in recipe.checkpoints}:
         hub.fetch(checkpoint)
     return corpus

@@ -14,7 +14,6 @@ from orchestrator.relevance import relevant
 from orchestrator.spec import AnySweep
 
 _MLFLOW_STATUS = {"finished": "FINISHED", "stopped": "KILLED", "failed": "FAILED"}
-_TRAINING_EXPERIMENT = {"mlflow.experimentKind": "custom_model_development"}
 
 
 class Tracker:
@@ -23,7 +22,7 @@ class Tracker:
         self.client = store.connect()
         self.sweep, self.ledger = sweep, ledger
         self.shows_text = store.may_hold_text(corpus.public, sweep.share_text)
-        self.experiment = self._experiment(model_name(corpus))
+        self.experiment = store.experiment(self.client, model_name(corpus))
         self.tags = {"data_fingerprint": corpus.fingerprint(), "code_version": code_version()}
         self.run_id = self._open_run(ledger.record.run_id, ledger.folder.name, {})
         ledger.record.run_id = self.run_id
@@ -87,15 +86,6 @@ class Tracker:
             if trial.status == "running":
                 self.end_trial(trial)
         self.client.set_terminated(self.run_id, status)
-
-    def _experiment(self, name: str) -> str:
-        with store.lock():
-            if (found := self.client.get_experiment_by_name(name)) is None:
-                location = None if store.is_server() else store.artifact_root()
-                return self.client.create_experiment(name, location, _TRAINING_EXPERIMENT)
-        if found.lifecycle_stage == "deleted":
-            self.client.restore_experiment(found.experiment_id)
-        return found.experiment_id
 
     def _open_run(self, run_id: str | None, name: str, tags: dict[str, str]) -> str:
         if run_id is None:

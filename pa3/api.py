@@ -13,7 +13,8 @@ from models.lineup import Lineup
 from models.parts import default_device
 from models.training import loop
 from models.training.report import BUNDLE_FOLDER
-from orchestrator import registry, spec_files, sweeping
+from orchestrator import registry, spec_files
+from pa3 import running
 from pa3.progress import FitProgress
 
 __all__ = ["Pa3Error", "fit", "load"]
@@ -21,15 +22,14 @@ __all__ = ["Pa3Error", "fit", "load"]
 Place = str | os.PathLike[str]
 
 
-def load(model: Place, classifiers: Sequence[Place] = ()) -> Any:
+def load(model: Place, classifiers: Sequence[Place] = (), never_say: Sequence[str] = ()) -> Any:
     """Load a bundle folder, or `name@alias` from the registry.
 
     A classifier has only `personality`. Beside a model that replies, `classifiers` can steer it.
     """
     first, *rest = (registry.locate(os.fspath(one)) for one in (model, *classifiers))
-    lineup = Lineup.of(first, rest)
-    panel = Panel(lineup.classifiers)
-    return Bot(*first, panel) if lineup.card else panel
+    lineup = Lineup.of(first, rest, never_say)
+    return Bot(lineup) if lineup.card else Panel(lineup.classifiers)
 
 
 def fit(
@@ -42,7 +42,7 @@ def fit(
     `folder` holds the checkpoint, so the same call resumes an interrupted fit.
     """
     sweep = spec_files.load(os.fspath(recipe), overrides or {}, single=True)
-    corpus, place = sweeping.prepare(sweep), Path(folder).expanduser().resolve()
+    corpus, place = running.prepare(sweep), Path(folder).expanduser().resolve()
     settings: Any = sweep.recipe({})
     if isinstance(corpus, Labelled):
         from models.classify import crossval

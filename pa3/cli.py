@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from pa3 import classifier_commands, data_commands
+from pa3 import classifier_commands, data_commands, study_commands
 from pa3.import_path import import_own_packages
 from pa3.options import (
     PLAIN,
@@ -17,6 +17,7 @@ from pa3.options import (
     Json,
     Metrics,
     Model,
+    NeverSay,
     OtherData,
     Out,
     Overrides,
@@ -32,6 +33,7 @@ app = typer.Typer(
     **PLAIN,
 )
 app.add_typer(data_commands.app, name="data")
+app.add_typer(study_commands.app, name="study")
 app.add_typer(classifier_commands.app)
 
 
@@ -166,6 +168,7 @@ def serve(
     classifier: Annotated[
         list[str] | None, Option(help="Also profile speakers and steer replies with this one.")
     ] = None,
+    never_say: NeverSay = None,
     port: Port = 8000,
 ) -> None:
     """Serve a model or a classifier over HTTP."""
@@ -175,10 +178,30 @@ def serve(
 
     ports.claim(port)
     located = registry.locate(model)
-    lineup = Lineup.of(located, [registry.locate(name) for name in classifier or ()])
+    classifiers = [registry.locate(name) for name in classifier or ()]
+    lineup = Lineup.of(located, classifiers, _words(never_say))
     with cluster.connected(), running.server(lineup, port) as url:
         console.say(f"Serving {located.name} at {url}")
         running.wait_for_interrupt()
+
+
+@app.command()
+def chat(
+    model: Model,
+    speaker: Annotated[str | None, Option("--as", help="Who replies.")] = None,
+    me: Annotated[str | None, Option(help="Who you are.")] = None,
+    never_say: NeverSay = None,
+    seed: Annotated[int | None, Option(min=0, help="Makes the replies repeatable.")] = None,
+) -> None:
+    """Talk to a model in the terminal."""
+    from models.bot import Bot
+    from models.card import Card
+    from models.lineup import Lineup
+    from orchestrator.registry import locate
+    from pa3.chat import Chat
+
+    Card.load((located := locate(model)).folder)  # Refuses a classifier.
+    Chat(Bot(Lineup.of(located, (), _words(never_say))), speaker, me, seed).run()
 
 
 @app.command()
@@ -215,18 +238,24 @@ def _sweep(
     as_json: bool,
     single: bool,
 ) -> None:
-    from orchestrator import cluster, export, spec_files, sweeping
+    from orchestrator import cluster, export, spec_files
     from pa3 import classifier_views, running, views
 
     changes = spec_files.parse_overrides(overrides or ()) | ({} if data is None else {"data": data})
     spec = spec_files.load(source, changes, single)
     out = out and export.check_destination(out)
-    corpus = sweeping.prepare(spec)
+    corpus = running.prepare(spec)
     with cluster.connected():
         result = running.sweep(spec, corpus, fresh)
     if out:
         result["bundle"] = str(export.copy(Path(result["bundle"]), out))
     show(result, classifier_views.sweep if "task" in result else views.sweep, as_json)
+
+
+def _words(file: Path | None) -> list[str]:
+    from corpora.text_files import read_lines
+
+    return read_lines(file) if file else []
 
 
 def _names(metrics: str) -> list[str]:

@@ -22,11 +22,22 @@ results, status = _console(sys.stdout), _console(sys.stderr)
 
 
 def say(text: str = "") -> None:
-    results.print(_printable(text), soft_wrap=True)
+    results.print(printable(text), soft_wrap=True)
 
 
 def note(text: str) -> None:
-    status.print(_printable(text), soft_wrap=True)
+    status.print(printable(text), soft_wrap=True)
+
+
+def stream(opening: str, pieces: Iterable[str]) -> str:
+    """Show a line as it is written, and return it without its opening."""
+    shown = []
+    print(printable(opening), end="", flush=True)
+    for piece in pieces:
+        print(printable(piece), end="", flush=True)
+        shown.append(piece)
+    print()
+    return "".join(shown)
 
 
 def say_json(value: object) -> None:
@@ -48,8 +59,8 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]], decimals:
 def _cell(value: object, decimals: int) -> str:
     if isinstance(value, float):
         return f"{value:.{decimals}f}"
-    return "" if value is None else _printable(str(value))
+    return "" if value is None else printable(str(value))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)

@@ -6,11 +6,22 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from corpora.catalog import AnyCorpus
+from corpora.dialogue import Corpus
 from models.lineup import Lineup
-from orchestrator import sweeping
-from orchestrator.spec import AnySweep
+from orchestrator import sizing, sweeping
+from orchestrator.spec import AnySweep, Sweep
+from pa3 import views
 from pa3.console import note
 from pa3.progress import FitProgress
+
+
+def prepare(spec: AnySweep) -> AnyCorpus:
+    corpus = sweeping.prepare(spec)
+    if isinstance(spec, Sweep) and isinstance(corpus, Corpus):
+        views.masked(corpus.masked, note)
+        if spec.minutes:
+            note(sizing.describe(spec, corpus))
+    return corpus
 
 
 def sweep(spec: AnySweep, corpus: AnyCorpus, fresh: bool) -> dict[str, Any]:

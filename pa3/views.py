@@ -1,5 +1,6 @@
 """Each command's result, for people."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from evaluation.names import FIGURES
@@ -18,11 +19,17 @@ def corpus(summary: dict[str, Any]) -> None:
         speakers[_SPEAKERS_SHOWN:] = [(f"{len(rest)} more", sum(turns for _, turns in rest))]
     say_table(["speaker", "turns"], speakers)
     dropped(summary["dropped"])
+    masked(summary["masked"], say)
 
 
 def dropped(counts: dict[str, int]) -> None:
-    reasons = ", ".join(f"{rows} with {reason}" for reason, rows in counts.items())
-    say(f"Rows dropped: {reasons or 'none'}")
+    reasons = ", ".join(f"{reason} ({rows})" for reason, rows in counts.items())
+    say(f"Dropped: {reasons or 'nothing'}")
+
+
+def masked(counts: Mapping[str, int], tell: Callable[[str], None]) -> None:
+    if counts:
+        tell("Masked: " + ", ".join(f"{kind} ({count})" for kind, count in counts.items()))
 
 
 def sweep(result: dict[str, Any]) -> None:
@@ -90,4 +97,12 @@ def report(result: dict[str, Any]) -> None:
     say("{sweeps}, on the {split} split of {data}\n\n{verdict}\n".format(**result))
     for finding in result["findings"]:
         say("  {row}: {outcome}. {reason}".format(**finding))
+    if any("gain" in figures for figures in result["voices"].values()):
+        say_table(
+            ["row", "voice accuracy", "gain over no names", "from", "to"],
+            [
+                [row, v["accuracy"], v.get("gain"), *v.get("gain_interval", [None, None])]
+                for row, v in result["voices"].items()
+            ],
+        )
     say(f"\nReport: {result['report']}")

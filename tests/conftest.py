@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 
 from corpora import catalog
@@ -22,6 +23,7 @@ def _private_state(tmp_path_factory):
     os.environ["PA3_HOME"] = str(tmp_path_factory.mktemp("home"))
     for name in ("MLFLOW_TRACKING_URI", "RAY_ADDRESS"):
         os.environ.pop(name, None)
+    torch.set_num_threads(1)  # Tests run side by side, and idle threads would spin.
 
 
 @pytest.fixture
@@ -59,7 +61,7 @@ def stock(tmp_path_factory, sample):
 def families(stock):
     """Recipe changes for each backbone. BART comes with RoBERTa, as in the paper."""
     changes = {kind: {"backbone.kind": kind} for kind in BACKBONES}
-    for kind in ("bart", "mbart", "t5"):
+    for kind in ("bart", "mbart", "t5", "causal"):
         changes[kind]["backbone.pretrained"] = stock[kind]
     changes["bart"] |= {"personality.kind": "roberta", "personality.pretrained": stock["roberta"]}
     return changes

@@ -39,6 +39,10 @@ def save_tiny_models(root, corpus):
         "t5": hf.T5ForConditionalGeneration(
             hf.T5Config(vocab_size=len(t5), d_model=16, d_kv=4, d_ff=32, num_layers=2, num_heads=3)
         ),
+        "causal": hf.GPT2LMHeadModel(
+            hf.GPT2Config(vocab_size=400, n_embd=16, n_layer=2, n_head=2, initializer_range=0.3)
+        ),
+        "llama": hf.LlamaForCausalLM(hf.LlamaConfig(vocab_size=400, **ENCODER)),
         "roberta": hf.RobertaModel(hf.RobertaConfig(vocab_size=400, **ENCODER)),
         "bert": hf.BertModel(hf.BertConfig(vocab_size=len(bert), **ENCODER)),
     }

@@ -14,7 +14,8 @@ from corpora.text_files import pieces
 def items(stream: IO[bytes], path: str) -> Iterator[Any]:
     """One item at a time of the list at this dotted path."""
     stream.seek(0)
-    return ijson.items(ijson.from_iter(map(str.encode, pieces(stream))), f"{path}.item")
+    chunks = (piece.encode() for piece in pieces(stream) if piece)
+    return ijson.items(ijson.from_iter(chunks), f"{path}.item")
 
 
 @contextmanager

@@ -29,7 +29,7 @@ def read(lines: Sequence[str], prefix: str, reading: Reading) -> None:
         if not colon or (not shape.is_ios and _is_inside_quotes(sender, body)):
             reading.dropped["notice"] += 1
         elif (text := typed("\n".join([body[:-1], *rest]), marked)) is None:
-            reading.dropped["notice, call, deletion or media"] += 1
+            reading.dropped["media or marker"] += 1
         else:
             if sender not in names:
                 names[sender] = _UNSAVED.sub("", sender.translate(_NO_MARKS))

@@ -29,7 +29,7 @@ def measure(
     _check(steerer, judge)
     model = bundle.load(folder)
     recipe = model.card.recipe
-    corpus = catalog.load(data) if data else catalog.load_again(recipe.data)
+    corpus = catalog.load_again(recipe.data, recipe.prepare, data)
     if not (examples := corpus.examples("test", recipe.context.turns)):
         raise Pa3Error(f"the test split of {corpus.name} has no reply")
     examples = Random(0).sample(examples, min(replies, len(examples)))

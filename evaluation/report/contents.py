@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from evaluation.report import score_tables, trait_tables
+from evaluation.report import score_tables, trait_tables, voices
 from evaluation.report.curves import learning_curves
 from evaluation.report.fits import Fit
 from evaluation.report.importance import importance
@@ -26,6 +26,7 @@ def write(
         score_tables.named(study),
         score_tables.text_only(study),
         score_tables.differences(study, "rouge1"),
+        voices.table(study),
         trait_tables.recovery(study),
         *trait_tables.traits_by_speaker(study),
         trait_tables.rouge_by_speaker(study),

@@ -14,7 +14,7 @@ Line = tuple[str, Cell, Mapping[str, float]]
 
 def differences(study: Study, measure: Measure) -> Table:
     rows: list[list[Cell]] = []
-    controls = [row for row in study.rows if row.recipe.role == "control"]
+    controls = [row for row in study.rows if row.recipe.uses_trait and row not in study.tested]
     pairs = [(row, kind) for row in study.tested for kind in RIVALS]
     for row, kind in pairs + [(row, PLAIN) for row in controls]:
         if (rival := study.rival(row, kind)) and (found := study.difference(row, kind, measure)):

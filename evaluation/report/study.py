@@ -96,7 +96,7 @@ def _budget(recipe: Recipe) -> object:
     """What rivals must share. Each may have its own learning rate."""
     optim = recipe.optim
     steps = (optim.epochs, optim.max_steps, optim.batch_size * optim.accumulate)
-    return recipe.backbone, recipe.context, steps
+    return recipe.backbone, recipe.context, recipe.names, recipe.start, steps
 
 
 def _rows(fits: Iterable[Fit]) -> list[Row]:

@@ -43,7 +43,9 @@ def restore(folder: Path, card: Card, parts: Mapping[str, Any]) -> Progress:
             raise Pa3Error(f"{folder} holds a bundle and no checkpoint; train into another folder")
         return Progress()
     stored = Card.load(folder / BUNDLE_FOLDER)
-    moved = stored.recipe.model_copy(update={"data": card.recipe.data})
+    # The fingerprint says whether the data is the same, wherever it lies and however it was made.
+    place = {"data": card.recipe.data, "prepare": card.recipe.prepare}
+    moved = stored.recipe.model_copy(update=place)
     if (moved, stored.data_fingerprint) != (card.recipe, card.data_fingerprint):
         raise Pa3Error(f"{folder} holds the checkpoint of another recipe or of other data")
     state = torch.load(folder / _STATE_FILE, map_location="cpu", weights_only=True)

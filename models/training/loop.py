@@ -9,7 +9,7 @@ from corpora.dialogue import Corpus
 from models import bundle
 from models.model import Model, Tokenised
 from models.recipe import Recipe
-from models.training import batches, checkpoint
+from models.training import batches, checkpoint, names
 from models.training.objective import Objective
 from models.training.report import BUNDLE_FOLDER, Report
 from models.training.updater import Updater
@@ -22,9 +22,13 @@ _LOSS_REPORTS = 50
 def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> Iterator[Report]:
     """Train, yielding reports. `folder` keeps the checkpoint, and a fit resumes from one there."""
     optim, workers = recipe.optim, Workers(device)
-    model = Model.create(recipe, corpus)
+    if recipe.start:
+        model = bundle.load(Path(recipe.start)).continued(recipe, corpus)
+    else:
+        model = Model.create(recipe, corpus)
     objective = Objective(model, workers).to(device).train()
-    items = model.tokenise(corpus.examples("train", recipe.context.turns))
+    training = names.spoiled(corpus, recipe.names, recipe.seed)
+    items = model.tokenise(training.examples("train", recipe.context.turns))
     validator = Validator(model, corpus.examples("validation", recipe.context.turns), workers)
 
     epoch_steps = batches.steps_per_epoch(len(items), optim)

@@ -93,9 +93,12 @@ def test_a_sweep_from_before_a_setting_existed_is_resumed(home):
     sweep = spec_files.load("demo", {})
     with open_ledger(sweep, "a", False) as old:
         del old.record.sweep["task"], old.record.sweep["personality"]["prior"]
+        del old.record.sweep["prepare"]
+        old.record.format = 1
         old.save()
     with open_ledger(sweep, "a", False) as resumed:
         assert resumed.folder == old.folder
+        assert resumed.record.sweep["prepare"] == {"mask": False}
 
 
 def test_a_running_sweep_cannot_be_opened_twice(home):

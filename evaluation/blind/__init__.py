@@ -1,0 +1,1 @@
+"""Blind studies, in which people judge replies without knowing their source."""
