@@ -27,4 +27,4 @@ def read(lines: list[str], prefix: str, reading: Reading) -> None:
 def _plain(message: dict[str, Any]) -> object:
     if not isinstance(content := message.get("content"), list):
         return content
-    return "\n".join(part["text"] for part in content if part["type"].endswith("text"))
+    return "\n".join(part["text"] for part in content if part.get("text"))

@@ -17,7 +17,7 @@ _TIME = rf"\d\d?(?:[:.]|{_SPACE}h{_SPACE})\d\d(?:(?:[:.]|{_SPACE}min{_SPACE})\d\
 _CLOCK = rf"{_WORDS}{_TIME}{_WORDS}"
 _LAYOUTS = [
     f"{opening}{stamp}{closing}"
-    for opening, closing in ((r"\[", r"\] "), ("", f"{_SPACE}[-\N{EN DASH}] "))
+    for opening, closing in ((r"\[", rf"\]{_SPACE}"), ("", f"{_SPACE}[-\N{EN DASH}]{_SPACE}"))
     for stamp in ("(?P<date>{date})(?P<clock>{clock})", "(?P<clock>{clock})(?P<date>{date})")
 ]
 _NUMBER = re.compile(r"\d+")

@@ -9,6 +9,7 @@ from corpora.reading import DIRECTION_MARKS, WHOLE, Reading
 
 _TITLE_LINES = 20
 _QUOTES = '"“”„«»「」'
+_AFTER_SENDER = re.compile(r":(?:\s|$)")
 _UNSAVED = re.compile(r"^~\s")
 _NO_MARKS = str.maketrans("", "", DIRECTION_MARKS)
 
@@ -25,10 +26,10 @@ def read(lines: Sequence[str], prefix: str, reading: Reading) -> None:
     times = seconds(list(map(Stamp._make, stamps)))
     names: dict[str, str] = {}
     for time, (marked, first, rest) in zip(times, _messages(lines, shape), strict=True):
-        sender, colon, body = f"{first} ".partition(": ")
-        if not colon or (not shape.is_ios and _is_inside_quotes(sender, body)):
+        sender, *said = _AFTER_SENDER.split(first, maxsplit=1)
+        if not said or (not shape.is_ios and _is_inside_quotes(sender, said[0])):
             reading.dropped["notice"] += 1
-        elif (text := typed("\n".join([body[:-1], *rest]), marked)) is None:
+        elif (text := typed("\n".join(said + rest), marked)) is None:
             reading.dropped["media or marker"] += 1
         else:
             if sender not in names:

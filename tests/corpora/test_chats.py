@@ -65,6 +65,12 @@ def test_every_locale_gives_the_same_times(rows, write, locale):
     assert [row.time for row in found] == [t.replace(tzinfo=UTC).timestamp() for t, *_ in messages]
 
 
+@pytest.mark.parametrize("write", [android, ios, exports.transcript])
+def test_spaces_that_do_not_break_are_spaces(rows, write):
+    turns = [("Dr.\xa0Dev", "haan\xa0ji"), ("Asha", "ok")]
+    assert said(rows(write(timed(turns)).replace(" ", "\xa0"))) == turns
+
+
 @pytest.mark.parametrize("other", ["germany", "sweden", "korea"])
 def test_a_line_from_another_phone_continues_the_message(rows, other):
     pasted = android(timed(TURNS), STAMPS[other]) + ios(timed(TURNS[:1])).strip()
