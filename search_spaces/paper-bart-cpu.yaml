@@ -1,9 +1,9 @@
 # BART with and without PA3, and the random control, on a budget that two cores can afford:
-# one epoch, one seed, a short context, and a small personality model in place of RoBERTa.
+# half an epoch, one seed, a short context, and a small personality model in place of RoBERTa.
 extends: masac-bart
 context: {turns: 2, tokens: 64}
 personality: {kind: small, lr: 1e-3}
-optim: {batch_size: 32, accumulate: 1, epochs: 1}
+optim: {batch_size: 32, accumulate: 1, max_steps: 128}
 
 grid:
   seeds: [0]
