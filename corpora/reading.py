@@ -1,11 +1,12 @@
 """Turns as a reader finds them, before they are grouped and split."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from sys import intern
 from typing import NamedTuple
 
 from corpora.dialogue import Split
+from corpora.members import Members
 
 DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 WHOLE = "all"
@@ -27,6 +28,8 @@ class Reading:
     rows: list[Row] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
     masked: Counter[str] = field(default_factory=Counter)
+    members: defaultdict[str, Members] = field(default_factory=lambda: defaultdict(Members))
+    """For each app, over all its files."""
     traits: dict[str, str] = field(default_factory=dict)
     split_method: str = "as published"
     """For rows that name their split."""

@@ -11,6 +11,8 @@ from corpora.reading import Row
 
 _HELD_OUT_SHARE = 0.1
 _MAX_HELD_OUT = 2000
+_SURE_OVERLAP = 3
+_CLOCK_SLIP_SECONDS = 4 * 86_400
 
 _time: Any = attrgetter("time")
 
@@ -21,7 +23,7 @@ def merge(rows: Sequence[Row]) -> list[Row]:
     for row in rows:
         export = exports[row.dialogue]
         # A phone's clock can step back, and the file's order is the true one.
-        steps_back = export and _time(row) < _time(export[-1])
+        steps_back = export and 0 < _time(export[-1]) - _time(row) < _CLOCK_SLIP_SECONDS
         export.append(row._replace(time=_time(export[-1])) if steps_back else row)
     chats = list(exports.values())
     return sorted(chain(*(_without_overlap(chats) if len(chats) > 1 else chats)), key=_time)
@@ -32,10 +34,17 @@ def in_conversations(rows: Sequence[Row], gap_seconds: float) -> list[Row]:
     result = [row for row in rows if row.time is None]
     timed = [row for row in rows if row.time is not None]
     held = min(_MAX_HELD_OUT, max(2, round(len(timed) * _HELD_OUT_SHARE)))
+    validation, test = max(1, len(timed) - 2 * held), len(timed) - held
+    # A later fit goes on after the last minute of training, so that minute is not divided.
+    while (
+        validation < test - max(2, held // 2)
+        and timed[validation].time == timed[validation - 1].time
+    ):
+        validation += 1
     latest: dict[str, Row] = {}
     conversations = Counter[str]()
-    for left, row in zip(range(len(timed), 0, -1), timed, strict=True):
-        split: Split = "train" if left > 2 * held else "validation" if left > held else "test"
+    for index, row in enumerate(timed):
+        split: Split = "train" if index < validation else "validation" if index < test else "test"
         last = latest.get(chat := row.dialogue)
         if last and last.split == split and _time(row) - _time(last) <= gap_seconds:
             name = last.dialogue
@@ -69,6 +78,9 @@ def _key(row: Row) -> tuple[int, str]:
 
 def _is_same(chat: list[Row], export: list[Row], shared: int) -> bool:
     """One greeting sent to two chats does not make them one."""
+    speakers = {row.speaker for row in chat} & {row.speaker for row in export}
+    if shared < _SURE_OVERLAP and len(speakers) < 2:
+        return False
     first, last = _key(chat[0])[0], _key(chat[-1])[0]
     return 2 * shared > sum(first <= _key(row)[0] <= last for row in export)
 

@@ -39,7 +39,9 @@ class Judge:
     def named(self, speakers: Sequence[str], replies: Sequence[str]) -> Scores:
         """The speaker was predicted, and is scored as part of the line."""
         right = fmean(one == other for one, other in zip(speakers, self.speakers, strict=True))
-        scores = self.overlap(_lines(speakers, replies), _lines(self.speakers, self.references))
+        scores = self.overlap(
+            named_lines(speakers, replies), named_lines(self.speakers, self.references)
+        )
         return scores | {"speaker_accuracy": 100 * right}
 
     def style(self, replies: Sequence[str], contexts: Sequence[Example]) -> Scores:
@@ -60,5 +62,5 @@ class Judge:
         return {"name_alone": self.named(speakers, [""] * len(speakers))}
 
 
-def _lines(speakers: Sequence[str], texts: Sequence[str]) -> list[str]:
+def named_lines(speakers: Sequence[str], texts: Sequence[str]) -> list[str]:
     return [f"{speaker}: {text}" for speaker, text in zip(speakers, texts, strict=True)]

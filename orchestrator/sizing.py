@@ -36,7 +36,7 @@ def suited(sweep: Sweep) -> Sweep:
     if "epochs" not in sweep.optim.model_fields_set:
         wanted = next((epochs for most, epochs in _EPOCHS_BY_REPLIES if replies <= most), 2)
         changes["optim.epochs"] = max(1, min(wanted, int(budget / epoch)))
-        if epoch > budget and not corpus.public and not sweep.prepare.newest:
+        if epoch > budget and not corpus.public and "newest" not in sweep.prepare.model_fields_set:
             changes["prepare.newest"] = max(_MIN_MESSAGES, int(replies * budget / epoch))
     return Sweep.model_validate(merge(sweep.model_dump(), changes))
 

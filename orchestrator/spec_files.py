@@ -10,6 +10,8 @@ from corpora import catalog
 from corpora.errors import Pa3Error, suggest
 from corpora.text_files import read_text
 from models.card import Card
+from models.checking import validate
+from models.recipe import Decoding
 from orchestrator import registry, sizing, spec, strict_yaml
 from orchestrator.dotted import flatten, merge
 from orchestrator.spec import ClassifySweep, Sweep
@@ -51,16 +53,17 @@ def load(source: str, overrides: Mapping[str, Any], single: bool = False) -> Swe
 
 
 def _continuing(start: Path, fields: dict[str, Any], overrides: dict[str, Any]) -> dict[str, Any]:
-    """A bundle keeps its networks, its names for people and its forbidden words."""
+    """A bundle keeps its networks, its preparation and its forbidden words."""
     card = Card.load(start)
     earlier = card.recipe.model_dump()
     if clash := overrides.keys() & set(_NETWORKS):
         raise Pa3Error(f"`start` fixes the model, so {clash.pop()} cannot be changed")
-    kept = {
-        "prepare": {"aliases": card.recipe.prepare.aliases, "after": card.trained_until},
-        "decoding": {"never_say": card.recipe.decoding.never_say},
+    prepare = card.recipe.prepare.model_dump(exclude={"mask", "newest"}) | {
+        "after": card.trained_until
     }
-    return merge(kept, fields) | {key: earlier[key] for key in _NETWORKS}
+    fields = merge({"prepare": prepare}, fields) | {key: earlier[key] for key in _NETWORKS}
+    added = validate(Decoding, fields.get("decoding", {})).never_say
+    return merge(fields, {"decoding.never_say": [*card.recipe.decoding.never_say, *added]})
 
 
 def _find(source: str, folder: Path) -> Path:

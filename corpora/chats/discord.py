@@ -5,7 +5,6 @@ from typing import IO
 
 from corpora import delimited
 from corpora.chats.json_streams import iso_seconds, items, laid_out_by
-from corpora.chats.members import Members
 from corpora.columns import Columns
 from corpora.reading import WHOLE, Reading
 
@@ -23,7 +22,7 @@ _NOTICE = re.compile(
 
 
 def read_table(lines: list[str], prefix: str, reading: Reading) -> None:
-    members = Members()
+    members = reading.members["discord table"]
     for row in delimited.records(lines, COLUMNS):
         if _NOTICE.fullmatch(row["content"]):
             reading.dropped["notice"] += 1
@@ -34,7 +33,7 @@ def read_table(lines: list[str], prefix: str, reading: Reading) -> None:
 
 
 def read_json(stream: IO[bytes], prefix: str, reading: Reading) -> None:
-    members = Members()
+    members = reading.members["discord"]
     with laid_out_by("DiscordChatExporter"):
         for message in items(stream, "messages"):
             if message["type"] not in _TYPED:

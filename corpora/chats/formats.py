@@ -8,12 +8,14 @@ from typing import IO, Literal, NamedTuple
 
 from corpora import delimited, tables, text_files
 from corpora.chats import discord, openai, telegram, transcript, whatsapp
+from corpora.chats.stamps import Shape
 from corpora.errors import Pa3Error
 from corpora.reading import Reading
 
 type Reader[Content] = Callable[[Content, str, Reading], None]
 """Adds a file's turns to a reading, with a prefix for the names of their dialogues."""
 
+_LINES_COMPARED = 50
 _KEY = re.compile(r'"(\w+)"\s*:')
 
 
@@ -33,7 +35,9 @@ def recognise(head: str) -> Format | None:
         return Format("table", _by_lines(tables.read))
     if delimited.has_header(above, discord.COLUMNS):
         return Format("export", _by_lines(discord.read_table))
-    if (speakers := transcript.speakers(above)).total() > 1:
+    # A transcript can quote an export, and an export can have a title such as `Chat: Family`.
+    headers = 1 if title is None else sum(bool(Shape.of(line)) for line in lines[:_LINES_COMPARED])
+    if (speakers := transcript.speakers(above)).total() > headers:
         converses = len(speakers) > 1 and speakers.total() > len(speakers)
         return Format("transcript" if converses else "labelled lines", _by_lines(transcript.read))
     return None if title is None else Format("export", _by_lines(whatsapp.read))

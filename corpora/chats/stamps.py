@@ -32,12 +32,13 @@ _MORNING = re.compile(
     r"\b(?:a\.?\s?m|pg|öö|sa|π\.?\s?μ|ap|f\.?m|de|dop|vorm\w*|nachts|madrugada|meia"
     r"|midnight|ص|ق\.?ظ|قبل\w*|לפנה\S*)\b|上午|凌晨|午夜|半夜|午前|오전|새벽|पूर्वाह्न|ก่อนเที่ยง"
 )
-_NIGHT = re.compile(r"night|noite|noche|रात")
+_NIGHT = re.compile(r"night|noite|noche|रात|晚上")
 _DAWN_HOUR = 5
 _DAY = 86_400
 _EPOCH = date(1970, 1, 1).toordinal()
 # Where the year, the month and the day can stand, the commonest order first.
 _ORDERS = ((2, 1, 0), (2, 0, 1), (0, 1, 2))
+_DATES_TO_TELL_BY = 5  # With fewer, a short year is not taken to stand first.
 
 
 class Stamp(NamedTuple):
@@ -92,7 +93,9 @@ def seconds(stamps: Sequence[Stamp]) -> list[int]:
     """Since 1970 on the phone's clock, to the minute, which is all that Android writes."""
     dates = list(dict.fromkeys(stamp.date for stamp in stamps))
     fields = [[int(number) for number in _NUMBER.findall(text)] for text in dates]
-    readings = ([_day(*(found[i] for i in order)) for found in fields] for order in _ORDERS)
+    is_sparse = len(dates) < _DATES_TO_TELL_BY and all(found[0] <= 31 for found in fields)
+    orders = _ORDERS[:-1] if is_sparse else _ORDERS
+    readings = ([_day(*(found[i] for i in order)) for found in fields] for order in orders)
     days = dict(zip(dates, min(readings, key=_implausibility), strict=True))
     clock = cache(_seconds_of_day)
     return [(days[stamp.date] or 0) * _DAY + clock(stamp.clock) for stamp in stamps]

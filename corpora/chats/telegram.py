@@ -5,26 +5,30 @@ from itertools import chain
 from typing import IO, Any
 
 from corpora.chats.json_streams import iso_seconds, items, laid_out_by
-from corpora.chats.members import Members
 from corpora.reading import WHOLE, Reading
 
 ACCOUNT_KEYS = frozenset({"chats", "left_chats", "personal_information", "frequent_contacts"})
+_NO_CONVERSATIONS = ("saved_messages", "bot_chat", "verification_codes")
+_LOGIN_SERVICE = 777000
 
 
 def read_chat(stream: IO[bytes], prefix: str, reading: Reading) -> None:
     with laid_out_by("Telegram"):
-        _read(items(stream, "messages"), prefix + WHOLE, Members(), reading)
+        _read(items(stream, "messages"), prefix + WHOLE, reading)
 
 
 def read_account(stream: IO[bytes], prefix: str, reading: Reading) -> None:
-    members = Members()
     chats = chain.from_iterable(items(stream, f"{key}.list") for key in ("chats", "left_chats"))
     with laid_out_by("Telegram"):
         for number, chat in enumerate(chats, start=1):
-            _read(chat.get("messages", ()), f"{prefix}{number}", members, reading)
+            if chat.get("type") in _NO_CONVERSATIONS or chat.get("id") == _LOGIN_SERVICE:
+                reading.dropped["notes, or a chat with a bot"] += len(chat.get("messages", ()))
+            else:
+                _read(chat.get("messages", ()), f"{prefix}{number}", reading)
 
 
-def _read(messages: Iterable[Any], chat: str, members: Members, reading: Reading) -> None:
+def _read(messages: Iterable[Any], chat: str, reading: Reading) -> None:
+    members = reading.members["telegram"]
     for message in messages:
         if message["type"] != "message":
             reading.dropped["notice"] += 1

@@ -9,7 +9,9 @@ from corpora.reading import WHOLE, Reading
 _TITLE_LINES = 5
 _SAMPLE_LINES = 200
 _WORD = r"[^\s:,;!?\"<>=/]+"
-_NAME = re.compile(rf"(?=[^:]{{1,40}}:)(?=[^:]*[^\W\d])({_WORD}(?:\s+{_WORD}){{0,3}}) ?:(?:\s|$)")
+_NAME = re.compile(
+    rf"(?=[^:]{{1,40}}:)(?=\+\d|[^:]*[^\W\d])({_WORD}(?:\s+{_WORD}){{0,3}}) ?:(?:\s|$)"
+)
 
 
 def speakers(lines: Sequence[str]) -> Counter[str]:

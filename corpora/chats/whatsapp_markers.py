@@ -16,7 +16,10 @@ _ATTACHED = re.compile(
     r"|अटैच|संलग्न|সংযুক্ত|แนบ|附|添付|첨부",
     re.IGNORECASE,
 )
-_FILE_NAME = re.compile(r"[^\n]+\.\w{2,5}(?: •.*)?|[^\n]+ •")
+_FILE_NAME = re.compile(
+    r"(?i).+\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|csv|json|zip|rar|apk|epub|vcf|ics|html?"
+    r"|pages|numbers|jpe?g|png|heic|mp[34]|mov)(?: •.*)?|.+ • .*\u200e.*"
+)
 
 # Deletions and missed calls have no shape of their own on Android.
 _WORDED = frozenset(Path(__file__).with_name("whatsapp_notices.txt").read_text("utf-8").split("\n"))

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 import regex
 
 from corpora.dialogue import Corpus, Turn, person
+from corpora.words import any_whole
 from evaluation.blind.study import Item
 
 _WORD = regex.compile(r"[\p{L}\p{M}]{2,}")
@@ -17,7 +18,7 @@ _HIDDEN = "[name]"
 class Disguise:
     def __init__(self, corpus: Corpus, choices: Sequence[str], nicknames: Sequence[str]) -> None:
         regulars = _words(corpus.speakers()[:_REGULARS]) - _NO_NAMES
-        self.names = regulars | _words([*choices, *nicknames])
+        self.names = any_whole((regulars | _words([*choices, *nicknames])) - {"contact"})
 
     def __call__(self, item: Item) -> Item:
         present = list(dict.fromkeys(turn.speaker for turn in item.context))
@@ -26,7 +27,7 @@ class Disguise:
         return item.model_copy(update={"context": context, "reply": self._hide(item.reply)})
 
     def _hide(self, text: str) -> str:
-        return _WORD.sub(lambda word: _HIDDEN if person(word[0]) in self.names else word[0], text)
+        return self.names.sub(_HIDDEN, text)
 
 
 def _words(names: Sequence[str]) -> set[str]:

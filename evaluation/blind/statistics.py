@@ -32,7 +32,7 @@ class Estimate(NamedTuple):
         return cls(mean, variance, min(freedoms), len(values))
 
     def interval(self, lowest: float, highest: float) -> Interval:
-        if not self.freedom:
+        if not (self.freedom and self.variance):  # Unanimous answers give no scale for doubt.
             return None
         margin = t.ppf(0.975, self.freedom) * self.variance**0.5
         return [max(lowest, self.mean - margin), min(highest, self.mean + margin)]

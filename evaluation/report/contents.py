@@ -24,6 +24,7 @@ def write(
     tables = [
         score_tables.differences(study, "bits_per_byte"),
         score_tables.named(study),
+        score_tables.differences(study, "named_rouge1"),
         score_tables.text_only(study),
         score_tables.differences(study, "rouge1"),
         voices.table(study),

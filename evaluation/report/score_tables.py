@@ -11,12 +11,13 @@ from evaluation.significance import LEVEL, POWER
 
 Line = tuple[str, Cell, Mapping[str, float]]
 
+_MEASURES = FIGURES | {"named_rouge1": "named ROUGE-1"}
+
 
 def differences(study: Study, measure: Measure) -> Table:
     rows: list[list[Cell]] = []
-    controls = [row for row in study.rows if row.recipe.uses_trait and row not in study.tested]
     pairs = [(row, kind) for row in study.tested for kind in RIVALS]
-    for row, kind in pairs + [(row, PLAIN) for row in controls]:
+    for row, kind in pairs + [(row, PLAIN) for row in study.controls]:
         if (rival := study.rival(row, kind)) and (found := study.difference(row, kind, measure)):
             mean, margin, detectable, seeds = found
             bounds = [mean - margin, mean + margin, detectable]
@@ -34,12 +35,12 @@ def differences(study: Study, measure: Measure) -> Table:
     lower = measure == "bits_per_byte"
     note = (
         f"{'Below' if lower else 'Above'} zero is better. The {1 - LEVEL:.0%} intervals are paired "
-        "over seeds and dialogues, and hold together for all rows that meet the same kind of "
-        f"rival. A true difference as large as the last column shows about {POWER:.0%} of the "
-        "time; with few seeds that size is itself rough. With one seed, an interval leaves out "
-        "the luck of training."
+        "over seeds and dialogues, and hold together for all models, or all controls, that meet "
+        "one kind of rival. A true difference as large as the last column shows about "
+        f"{POWER:.0%} of the time; with few seeds that size is itself rough. With one seed, an "
+        "interval leaves out the luck of training."
     )
-    title, header = f"Differences in {FIGURES[measure]}", ["row", "against", "seeds", *figures]
+    title, header = f"Differences in {_MEASURES[measure]}", ["row", "against", "seeds", *figures]
     decimals = dict.fromkeys(figures, 4 if lower else 2)
     return Table(f"differences-{measure}", title, note, header, rows, decimals)
 
@@ -71,7 +72,8 @@ def named(study: Study) -> Table:
         "speaker before last and says nothing."
     )
     if study.on_papers_data:
-        note += " The paper's Table 3 probably scores names too. It does not name its scorers."
+        note += " The paper's Table 3 probably scores names too. It does not name its scorers, "
+        note += "and three of its rows have ROUGE-L above ROUGE-1, which one scorer cannot give."
     return _scores("named", "Named", note, lines)
 
 

@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from evaluation.judge import Judge, Scores
+from evaluation.judge import Judge, Scores, named_lines
 from evaluation.report.fits import Fit, Results
 from evaluation.rouge import rouge1_each
 from evaluation.significance import Difference, clusters, paired
 from models.recipe import CONTROLS, Recipe
 
-Measure = Literal["bits_per_byte", "rouge1"]
+Measure = Literal["bits_per_byte", "rouge1", "named_rouge1"]
 PLAIN, SWAPPED = "none", "swapped"
 RIVALS = (PLAIN, *CONTROLS, SWAPPED)
 
@@ -51,6 +51,7 @@ class Study:
                 watch(fit)
                 row.results[seed] = fit.results(judge)
         self.tested = [r for r in self.rows if r.recipe.uses_trait and r.recipe.role != "control"]
+        self.controls = [r for r in self.rows if r.recipe.uses_trait and r not in self.tested]
         self.on_papers_data = judge.corpus.public and judge.corpus.name == "masac"
         self._clusters = clusters(judge.examples)
 
@@ -72,8 +73,8 @@ class Study:
         )
 
     def difference(self, row: Row, kind: str, measure: Measure) -> Difference | None:
-        """The row minus its rival, corrected for all the tested rows that have such a rival."""
-        if (rival := self.rival(row, kind)) is None:
+        """The row minus its rival, corrected for all rows of its role that have such a rival."""
+        if (rival := self.rival(row, kind)) is None or (kind, measure) == (SWAPPED, "named_rouge1"):
             return None
         pairs = [
             (self._each(ours, measure, False), self._each(rival.results[s], measure, rival is row))
@@ -82,12 +83,16 @@ class Study:
         ]
         differences = [np.subtract(ours, theirs) for ours, theirs in pairs if theirs]
         weights = row.first.sizes if measure == "bits_per_byte" else [1] * len(self._clusters)
-        family = sum(self.rival(other, kind) is not None for other in self.tested)
+        peers = self.tested if row in self.tested else self.controls
+        family = sum(self.rival(other, kind) is not None for other in peers)
         return paired(differences, weights, self._clusters, max(1, family))
 
     def _each(self, results: Results, measure: Measure, swapped: bool) -> list[float]:
         if measure == "bits_per_byte":
             return results.swapped_bits if swapped else results.bits
+        if measure == "named_rouge1":
+            real = named_lines(self.judge.speakers, self.judge.references)
+            return rouge1_each(named_lines(*results.named_lines), real)
         replies = results.swapped_replies if swapped else results.replies
         return rouge1_each(replies, self.judge.references) if replies else []
 

@@ -34,17 +34,15 @@ def traits_by_speaker(study: Study) -> Iterator[Table]:
 
 
 def _beside_the_paper(table: Table, chosen: Sequence[str], speakers: Sequence[str]) -> Table:
-    leads = [
-        (c, paper.TABLE_2[s][0])
-        for c, s in zip(chosen, speakers, strict=True)
-        if s in paper.TABLE_2
-    ]
-    pairs, agreement = best_matching(*zip(*leads, strict=True))
-    commonest = 100 * Counter(trait for _, trait in leads).most_common(1)[0][1] / len(leads)
+    leads = [(c, s) for c, s in zip(chosen, speakers, strict=True) if s in paper.TABLE_2]
+    labels, names = zip(*leads, strict=True)
+    annotated = [paper.TABLE_2[name][0] for name in names]
+    (pairs, agreement), (_, by_name) = (best_matching(one, annotated) for one in (labels, names))
     matching = ", ".join(f"{ours} → {theirs}" for ours, theirs in pairs.items())
     table.note += (
         f" The best matching to the paper's Table 2 is {matching}. It agrees on {agreement:.0f}% "
-        f"of the leads' replies; one label for all would on {commonest:.0f}%."
+        f"of the leads' replies. The speaker's name as the label would on {by_name:.0f}%, so "
+        "agreement is no sign of personality."
     )
     table.header = [*table.header, "paper's trait", "paper's share"]
     table.rows = [[*row, *paper.TABLE_2.get(str(row[0]), (None, None))] for row in table.rows]
@@ -101,7 +99,10 @@ def gates(study: Study) -> Table:
     rows: list[list[Cell]] = [
         [row.title, *row.mean("gates").values()] for row in study.rows if row.first.gates
     ]
-    note = "The trait's mean share of the keys and of the values, over held-out tokens and seeds."
+    note = (
+        "Each gate's mean opening towards the trait, over held-out tokens and seeds. An open gate "
+        "does not show that the trait matters: a control's opens too."
+    )
     bars = ["keys", "values"]
     return Table("gates", "Gate values", note, ["row", *bars], rows, bars=bars)
 

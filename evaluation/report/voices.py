@@ -44,6 +44,8 @@ def table(study: Study) -> Table:
             row += [figures.get(key), *figures.get(f"{key}_interval", [None, None])]
     note = (
         "How often a classifier of real lines hears the intended speaker, in percent, with 95% "
-        "intervals. A gain is over the row that is told no names; those intervals hold together."
+        "intervals."
     )
+    if "gain" in keys:
+        note += " A gain is over the row that is told no names; those intervals hold together."
     return Table("voices", "Voice accuracy", note, header, rows)

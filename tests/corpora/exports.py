@@ -118,6 +118,6 @@ _PIECES = [
     "\n21/03 - ",
     ",",
 ]
-names = st.sampled_from(["Asha", "Dr. Dev", "आशा", "Mausi 🌸"])
+names = st.sampled_from(["Asha", "Dr. Dev", "आशा", "Mausi 🌸", "+91 00000 00042"])
 texts = st.lists(st.sampled_from(_PIECES), max_size=5).map(lambda p: f"o, {''.join(p)}k")
 chats = st.lists(st.tuples(names, texts), min_size=2, max_size=8)

@@ -104,6 +104,7 @@ def test_androids_markers_are_known_by_shape(rows, body, typed):
         (LRM, f"Miete.pdf • {LRM}2 Seiten {LRM}<Anhang: 01-Miete.pdf>", None),
         (LRM, f"Miete.docx {LRM}Dokument weggelassen", None),
         (LRM, f"neu {LRM}Bild weggelassen {LRM}<Diese Nachricht wurde bearbeitet.>", "neu"),
+        (LRM, f"try amazon.in {LRM}image omitted", "try amazon.in"),
         ("", f"a{LRM}b", f"a{LRM}b"),
     ],
 )
@@ -136,6 +137,25 @@ def test_namesakes_stay_apart_and_forwards_are_dropped(rows):
 def test_what_is_no_chat_is_refused_by_cause(rows, text, cause):
     with pytest.raises(Pa3Error, match=cause):
         rows(text)
+
+
+def test_an_accounts_notes_are_no_chat(rows):
+    notes = exports.telegram_chat(timed([("Asha", "my secret")])) | {"type": "saved_messages"}
+    account = {"chats": {"list": [notes, exports.telegram_chat(timed(TURNS))]}}
+    assert said(rows(json.dumps(account))) == TURNS
+
+
+def test_namesakes_keep_their_names_across_files(tmp_path):
+    for name, order in (("a.json", "12"), ("b.json", "21")):
+        chat = exports.telegram_chat(timed([(number, number) for number in order]))
+        for message in chat["messages"]:
+            message["from"] = "Sam"
+        (tmp_path / name).write_text(json.dumps(chat))
+    assert set(said(catalog.read(str(tmp_path)).rows)) == {("Sam", "1"), ("Sam (2)", "2")}
+
+
+def test_a_labelled_title_does_not_make_an_export_a_transcript(rows):
+    assert said(rows("Chat: Family\nExported: March\n" + android(timed(TURNS)))) == TURNS
 
 
 def zipped(path, files):

@@ -38,7 +38,13 @@ def texts(corpus, *splits):
         ("key sk-proj-aBcDeFgH1jKlMn0pQ", "key <id>"),
         ("mail a.b+c@mail.example.org, ya asha@okbank", "mail <address>, ya <address>"),
         ("OTP is 4821", "OTP is <code>"),
-        ("4821", "<code>"),
+        ("*4821*", "*<code>*"),
+        ("PIN:4821", "PIN:<code>"),
+        ("*Password:* Tiger", "*Password:* <code>"),
+        ("password is 👉 tiger", "password is 👉 <code>"),
+        ('password -> "blue moon" hai', "password -> <code> hai"),
+        ("pw for the tv is Tiger@99", "pw for the tv is <code>"),
+        ("192.168.1.5/admin?k=abc", "<number>/<link>"),
         ("wifi password: chai&biscuit", "wifi password: <code>"),
         ("https://me:pw@example.org/reset?token=abc", "https://example.org/<link>"),
         ("meet.example.org/abc-defg-hij aao", "meet.example.org/<link> aao"),
@@ -49,6 +55,8 @@ def texts(corpus, *splits):
                 "2025-03-14",
                 "and/or @Dev, https://example.org",
                 "password bhool gaya",
+                "password is not working",
+                "10.30-11.30, 2019-2023",
             )
         ),
     ],
@@ -59,6 +67,7 @@ def test_secrets_are_masked_and_plain_talk_is_not(text, masked):
 
 def test_a_code_is_known_by_the_message_that_asks_for_it():
     assert masking.mask("ye le 4821", "otp bhej", Counter()) == "ye le <code>"
+    assert masking.mask("Tiger@99", "wifi password?", Counter()) == "<code>"
 
 
 @given(
@@ -104,9 +113,16 @@ def test_overlapping_exports_count_no_message_twice(tmp_path):
     assert corpus.dropped == {"also in another export": 40}
 
 
+def test_one_greeting_does_not_join_two_chats(tmp_path):
+    other = [(time + 99 * MINUTE, name.replace("Asha", "Ira"), "x") for time, name, _ in CHAT]
+    corpus = load(tmp_path, {"a.txt": android(CHAT), "b.txt": android([CHAT[-1], *other])})
+    assert (len(texts(corpus)), corpus.dropped) == (201, {})
+
+
 def test_a_later_fit_gets_what_an_earlier_one_did_not_learn(tmp_path):
-    first = load(tmp_path, {"a.txt": android(CHAT[:50])})
-    second = load(tmp_path, {"a.txt": android(CHAT[20:])}, after=first.trained_until)
+    chat = [(CHAT[n // 3][0], *turn) for n, (_, *turn) in enumerate(CHAT)]  # Three a minute.
+    first = load(tmp_path, {"a.txt": android(chat[:50])})
+    second = load(tmp_path, {"a.txt": android(chat[20:])}, after=first.trained_until)
     assert texts(first, "train") + texts(second) == [text for *_, text in CHAT]
     with pytest.raises(Pa3Error, match="no message is newer"):
         load(tmp_path, {}, after=2**40)

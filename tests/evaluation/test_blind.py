@@ -6,6 +6,7 @@ import pytest
 from corpora.errors import Pa3Error
 from corpora.words import words
 from evaluation.blind.analysis import analyse
+from evaluation.blind.disguise import Disguise
 from evaluation.blind.drawing import Plan, draw
 from evaluation.blind.statistics import Estimate, alpha
 from evaluation.blind.study import REAL, WHO, Answer, Design, Item, Study
@@ -22,6 +23,11 @@ def test_guessing_is_balanced_and_no_name_shows(trained, sample):
     assert not set(words(shown)) & set(words(" ".join([*sample.speakers(), "trip"])))
     held_out = {turn.text for turn in sample.turns("test")}
     assert all(i.reply in held_out for i in design.items if i.system == REAL and "[" not in i.reply)
+
+
+def test_a_name_is_hidden_in_a_script_without_spaces(sample):
+    item = Item(prompt=0, context=[], speaker="Dev", reply="我是小明啊, DEV's devta", system="")
+    assert Disguise(sample, ["Dev", "小明"], ())(item).reply == "我是[name]啊, [name]'s devta"
 
 
 def test_systems_are_rated_on_the_same_prompts(trained):

@@ -7,7 +7,7 @@ import pytest
 
 from corpora import catalog
 from evaluation.judge import Judge
-from evaluation.report import contents, verdict
+from evaluation.report import contents, verdict, voices
 from evaluation.report.fits import Fit
 from evaluation.report.study import Study
 from evaluation.report.table import Table
@@ -55,6 +55,24 @@ def relabelled(fit, row, changes):
 
 def test_a_planted_effect_helps(planted):
     assert verdict.decide(study_of(*planted)).headline == "The trait helps."
+
+
+def test_each_difference_is_that_of_the_rows_scores(planted):
+    study = study_of(*planted)
+    plain, trait, _ = study.rows
+    for measure, part in (("rouge1", "text"), ("named_rouge1", "named")):
+        expected = trait.mean(part)["rouge1"] - plain.mean(part)["rouge1"]
+        assert study.difference(trait, "none", measure).mean == pytest.approx(expected)
+
+
+def test_a_voice_gains_over_the_row_without_names(planted):
+    fits, judge = planted
+    nameless = [relabelled(fit, "nameless", {"context.names": False}) for fit in fits[:3]]
+    study = study_of(nameless + fits[3:6], Judge(judge.corpus, "test", ["rouge", "voice"]))
+    found, (control, row) = voices.summary(study), (r.mean("text") for r in study.rows)
+    assert found["pa3"]["accuracy"] == pytest.approx(row["voice_accuracy"])
+    assert found["pa3"]["gain"] == pytest.approx(row["voice_accuracy"] - control["voice_accuracy"])
+    assert "gain" not in found["nameless"]
 
 
 def test_its_twin_has_no_detectable_effect(tmp_path):

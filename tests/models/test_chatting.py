@@ -128,6 +128,7 @@ def leaky(tmp_path_factory):
     (folder / "tiny.yaml").write_text(json.dumps(TINY))
     changes = {"data": str(folder / "chat.txt"), "fusion.kind": "none", "decoding.temperature": 0}
     changes |= {"optim": {"max_steps": 40, "lr": 1e-2}, "decoding.max_tokens": 24}
+    changes["decoding.never_say"] = ["pagal"]
     return folder, pa3.fit(folder / "tiny.yaml", folder / "fit", changes)
 
 
@@ -143,8 +144,10 @@ def test_training_goes_on_from_a_bundle_with_the_new_messages(leaky):
     turns = [("Asha", "old")] * 96 + [("Ira", "hello"), ("Asha", "hi")] * 20
     (folder / "new.txt").write_text(android(timed(turns, MINUTE)), encoding="utf-8")
     changes = {"data": str(folder / "new.txt"), "start": str(first), "optim.lr": 1e-5}
+    changes["decoding.never_say"] = ["boss"]
     bot = pa3.load(pa3.fit(folder / "tiny.yaml", folder / "second", changes))
     turns = Card.load(folder / "second/bundle").next_speaker.turns
+    assert Card.load(folder / "second/bundle").recipe.decoding.never_say == ("pagal", "boss")
     assert sorted(turns.values()) == [16, 48, 48 + 16]
     assert bot.respond(ASKED, bot.speakers[1], temperature=0)["text"].startswith(CANARY[:20])
 
