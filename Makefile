@@ -8,7 +8,7 @@ run: $(INSTALLED)
 	$(BIN)/pa3 demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -m "not fault"
+	$(BIN)/pytest -m "not fault" --numprocesses 2 --dist loadfile
 
 test-faults: $(INSTALLED)
 	$(BIN)/pytest -m fault

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import ray
 from ray import train, tune
-from ray.exceptions import RayActorError, RayTaskError, WorkerCrashedError
+from ray.exceptions import OutOfMemoryError, RayActorError, RayTaskError, WorkerCrashedError
 from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 from ray.tune.integration.ray_train import TuneReportCallback
 
@@ -20,7 +20,7 @@ from orchestrator import fold_tasks, rendezvous
 from orchestrator.placement import Placement
 from orchestrator.spec import AnySweep, ClassifySweep
 
-_DEATHS = (RayActorError, WorkerCrashedError)
+_DEATHS = (OutOfMemoryError, RayActorError, WorkerCrashedError)
 
 
 class Job(NamedTuple):
