@@ -2,16 +2,16 @@ PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test test-faults lint install
+.PHONY: run test test-slow lint install
 
 run: $(INSTALLED)
 	$(BIN)/pa3 demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -m "not fault" --numprocesses 2 --dist loadfile
+	$(BIN)/pytest -m "not slow" --numprocesses 2 --dist loadgroup
 
-test-faults: $(INSTALLED)
-	$(BIN)/pytest -m fault
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -m slow
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

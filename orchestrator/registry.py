@@ -84,7 +84,7 @@ def champion_classifiers() -> list[Located]:
     found = store.connect().search_registered_models("name LIKE 'classify-%'")
     if not (names := [model.name for model in found if CHAMPION in model.aliases]):
         raise Pa3Error(
-            "no classifier is registered; run `pa3 train essays-best` first, or give --model"
+            "no classifier is registered; give --model, or run `pa3 train ngrams --data essays`"
         )
     return [locate(f"{name}@{CHAMPION}") for name in names]
 

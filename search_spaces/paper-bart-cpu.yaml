@@ -3,7 +3,8 @@
 extends: masac-bart
 context: {turns: 2, tokens: 64}
 personality: {kind: small, lr: 1e-3}
-optim: {batch_size: 32, accumulate: 1, max_steps: 128}
+optim: {max_steps: 128}
+resources: {concurrent: 1}  # One fit can take 10 GB.
 
 grid:
   seeds: [0]

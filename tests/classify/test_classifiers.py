@@ -54,7 +54,7 @@ def test_the_regressions_are_scikit_learns(dense):
     fits = Regressions(values if dense else sparse.csr_matrix(values), truth, used)
     fits.fit(penalty=2)
     for column, rows in enumerate(used.T):
-        peer = LogisticRegression(C=1 / 2, tol=1e-8).fit(values[rows], truth[rows, column])
+        peer = LogisticRegression(alpha=2, tol=1e-8).fit(values[rows], truth[rows, column])
         assert fits.weights[:, column] == pytest.approx(peer.coef_[0], abs=0.06)
     assert values @ fits.weights + fits.offsets() == pytest.approx(fits.evidence, abs=1e-4)
 

@@ -26,7 +26,7 @@ def test_from_a_labelled_table_to_a_served_profile(tmp_path, home):
     def run(words):
         return Command(*words.split(), "--json", cwd=tmp_path).json()
 
-    assert "train essays-best" in Command("profile", "sample").failure()
+    assert "train ngrams" in Command("profile", "sample").failure()
     swept = run("sweep mine.yaml --data people.csv")
     assert (swept["model"], swept["protocol"]) == ("classify-people@1", "2-fold, by author")
     assert [trial["accuracy"] for trial in swept["trials"]] == [swept["accuracy"], 50] == [100, 50]

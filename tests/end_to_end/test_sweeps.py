@@ -36,6 +36,7 @@ def records(home):
     ]
 
 
+@pytest.mark.slow
 def test_two_workers_match_one(home, tmp_path, sample):
     # 49 replies leave a batch of one, of which the second worker has no share.
     rows = [f"{turn.speaker}\t{turn.text}\n" for turn in sample.turns("train")][:62]
@@ -65,7 +66,7 @@ def test_two_workers_match_one(home, tmp_path, sample):
     torch.testing.assert_close(two[name], one[name], atol=1e-4, rtol=0)
 
 
-@pytest.mark.fault
+@pytest.mark.slow
 def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
     rows = {
         "short": {},
@@ -106,7 +107,7 @@ def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
     assert trials["long"]["bits_per_byte"] == pytest.approx(expected, rel=1e-4)
 
 
-@pytest.mark.fault
+@pytest.mark.slow
 def test_a_trial_whose_worker_dies_fails_the_command_with_the_cause(home, tmp_path):
     command = Command("train", write_sweep(tmp_path, {"optim": {"max_steps": None, "epochs": 999}}))
     try:
@@ -123,6 +124,7 @@ def test_a_request_that_can_never_fit_is_refused(home):
     assert "can never fit" in Command("sweep", "demo", "resources.gpus=64").failure()
 
 
+@pytest.mark.slow
 def test_a_submitted_search_stops_a_poor_trial_and_outlives_its_cluster(home, tmp_path):
     project = tmp_path / "project"
     (project / "models").mkdir(parents=True)

@@ -21,6 +21,11 @@ each_fusion = pytest.mark.parametrize(
 )
 
 
+def within_depth(changes):
+    """A decoder has no encoder layers to fuse after."""
+    return changes | {"fusion.layer": 0} if changes["backbone.kind"] == "causal" else changes
+
+
 def batch_of(model, corpus):
     items = model.tokenise(corpus.examples("validation", 2)[:5])
     assert len({len(item.prompt) for item in items}) > 1
@@ -60,7 +65,7 @@ def test_step_zero_gives_the_plain_backbones_logits(few, kind, fusion):
 
 @pytest.mark.parametrize("fusion", [*FUSIONS, {"fusion.residual": False}], ids=str)
 def test_padding_and_batch_mates_change_nothing(few, family, fusion):
-    model = active_model(few, family | fusion)
+    model = active_model(few, within_depth(family | fusion))
     prompts, replies = batch_of(model, few)
     response, choice, settings = model.response, torch.eye(5), Decoding(max_tokens=8)
     costs = response(response.encode(prompts), choice, replies)
@@ -75,7 +80,7 @@ def test_padding_and_batch_mates_change_nothing(few, family, fusion):
 
 @each_fusion
 def test_each_trait_changes_the_cost_of_a_reply(few, family, fusion):
-    model = active_model(few, family | fusion)
+    model = active_model(few, within_depth(family | fusion))
     prompts, replies = batch_of(model, few)
     costs = model.response(model.response.encode(prompts[:1] * 5), torch.eye(5), replies[:1] * 5)
     assert costs.sort().values.diff().min() > 1e-5

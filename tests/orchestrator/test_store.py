@@ -24,7 +24,7 @@ def test_only_a_better_model_on_the_same_data_takes_the_alias(home, sample, trai
     other = replace(sample, splits={**sample.splits, "validation": sample.splits["test"]})
     assert register(other, 0.1).name.startswith("respond-sample-")
     redacted = replace(sample, splits={**sample.splits, "train": sample.splits["train"][1:]})
-    assert register(redacted, 9.0).champion_bits_per_byte == 9.0
+    assert register(redacted, 9.0).champion_loss == 9.0
     folder, name = registry.locate("respond-sample@champion")
     assert name == "respond-sample@4"
     assert (folder / "bundle.json").read_bytes() == (trained / "bundle.json").read_bytes()
