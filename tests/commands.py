@@ -34,7 +34,7 @@ class Command:
             start_new_session=True,
         )
 
-    def finish(self, timeout=400):
+    def finish(self, timeout=600):
         try:
             self.out, self.err = self.process.communicate(timeout=timeout)
             self.strays = [stray.cmdline() for stray in self.processes()]

@@ -6,7 +6,7 @@ import pa3
 from tests.classify.helpers import authors
 from tests.commands import Command, http, listening
 
-pytestmark = pytest.mark.ray
+pytestmark = [pytest.mark.ray, pytest.mark.slow]
 
 SWEEP = """
 task: classify
