@@ -6,21 +6,18 @@ from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
 from corpora import masking, timeline
 from corpora.dialogue import person
 from corpora.errors import Pa3Error, suggest
 from corpora.reading import Reading, Row
+from corpora.settings import Settings
 
 _BURST_SECONDS = 300
 
 
-class Preparation(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
-    )
-
+class Preparation(Settings):
     mask: bool = True
     aliases: dict[str, str] = Field({}, max_length=1000)
     """Other names of a person, each with the name that they shall go by."""

@@ -9,7 +9,7 @@ from corpora.dialogue import SPLITS, Dialogue, Split, Turn, person
 from corpora.reading import Reading, Row
 
 _HELD_OUT: tuple[Split, ...] = ("test", "validation")
-_HELD_OUT_SHARE = 0.1
+HELD_OUT_SHARE = 0.1
 _TOO_SHORT_TO_CUT = 19
 
 
@@ -47,7 +47,7 @@ def _by_dialogue(dialogues: list[Dialogue]) -> dict[Split, list[Dialogue]] | Non
     """Hold out whole dialogues, if some come near the right share. Exact copies stay together."""
     distinct = list(dict.fromkeys(d.turns for d in dialogues if len(d.turns) > 1))
     Random(0).shuffle(distinct)
-    wanted = sum(map(len, distinct)) * _HELD_OUT_SHARE
+    wanted = sum(map(len, distinct)) * HELD_OUT_SHARE
     spare = [turns for turns in distinct if len(turns) <= max(2 * wanted, _TOO_SHORT_TO_CUT)]
     chosen: dict[tuple[Turn, ...], Split] = {}
     for name in _HELD_OUT:
@@ -67,7 +67,7 @@ def _by_stretch(dialogues: list[Dialogue]) -> dict[Split, list[Dialogue]]:
     splits: dict[Split, list[Dialogue]] = {name: [] for name in SPLITS}
     for dialogue in dialogues:
         size = len(dialogue.turns)
-        held = max(2, round(size * _HELD_OUT_SHARE)) if size >= 2 * len(SPLITS) else 0
+        held = max(2, round(size * HELD_OUT_SHARE)) if size >= 2 * len(SPLITS) else 0
         cuts = pairwise((0, size - 2 * held, size - held, size))
         for name, part in zip(SPLITS, starmap(slice, cuts), strict=True):
             if turns := dialogue.turns[part]:

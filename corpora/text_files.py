@@ -13,9 +13,8 @@ from corpora.errors import Pa3Error
 
 MAX_FILE_BYTES = 2**30
 _HEAD_BYTES = 2**16
-_PIECE_BYTES = (
-    2**13
-)  # Larger ones fragment the heap, and a long export takes four times the memory.
+# Larger pieces fragment the heap, and a long export takes four times the memory.
+_PIECE_BYTES = 2**13
 
 
 def read_text(path: Path) -> str:

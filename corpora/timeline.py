@@ -8,8 +8,8 @@ from typing import Any
 
 from corpora.dialogue import Split
 from corpora.reading import Row
+from corpora.splits import HELD_OUT_SHARE
 
-_HELD_OUT_SHARE = 0.1
 _MAX_HELD_OUT = 2000
 _SURE_OVERLAP = 3
 _CLOCK_SLIP_SECONDS = 4 * 86_400
@@ -33,7 +33,7 @@ def in_conversations(rows: Sequence[Row], gap_seconds: float) -> list[Row]:
     """Number each chat's conversations, and hold out the newest messages. Others are kept."""
     result = [row for row in rows if row.time is None]
     timed = [row for row in rows if row.time is not None]
-    held = min(_MAX_HELD_OUT, max(2, round(len(timed) * _HELD_OUT_SHARE)))
+    held = min(_MAX_HELD_OUT, max(2, round(len(timed) * HELD_OUT_SHARE)))
     validation, test = max(1, len(timed) - 2 * held), len(timed) - held
     # A later fit goes on after the last minute of training, so that minute is not divided.
     while (

@@ -6,9 +6,10 @@ from pydantic import Field, StringConstraints
 
 from corpora.dialogue import Example, Turn, person
 from corpora.errors import Pa3Error, suggest
+from corpora.settings import Settings
 from models.card import Card
 from models.checking import validate
-from models.recipe import Decoding, Seed, Settings
+from models.recipe import Decoding, Seed
 from models.traits import LATENT
 
 MAX_TURNS = 1000

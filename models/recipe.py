@@ -3,8 +3,6 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     PositiveFloat,
     PositiveInt,
@@ -14,6 +12,7 @@ from pydantic import (
 
 from corpora.errors import suggest
 from corpora.preparation import Preparation
+from corpora.settings import Settings
 from models.attributes import BIG_FIVE
 from models.catalog import BACKBONES, DEFAULT_CHECKPOINTS, ENCODERS, FUSIONS
 
@@ -28,12 +27,6 @@ MAX_REPLY_TOKENS = 512
 MAX_LABELS = 64
 MAX_FORBIDDEN = 10_000
 CONTROLS = ("constant", "random", "speaker")
-
-
-class Settings(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
-    )
 
 
 class Context(Settings):

@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from corpora.errors import Pa3Error, suggest
+from corpora.settings import Settings
 from models.checking import validate
 from models.classify.recipe import ClassifyRecipe
-from models.recipe import AnyRecipe, Name, Recipe, Seed, Settings
+from models.recipe import AnyRecipe, Name, Recipe, Seed
 from orchestrator.dotted import flatten, merge
 
 Value = bool | int | float | str | None

@@ -4,8 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
+from corpora.settings import Settings
 from models.catalog import CLASSIFIERS
-from models.recipe import AnyRecipe, Network, Optim, Settings, Share
+from models.recipe import AnyRecipe, Network, Optim, Share
 
 Input = Literal["speaker", "context", "full", "marked"]
 
