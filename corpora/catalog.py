@@ -78,8 +78,10 @@ def load(source: str, settings: Preparation = AS_USUAL) -> Corpus:
     name, public = Path(place).stem, not Path(place).is_absolute()
     if not public:
         reading = prepare(reading, settings)
-        name = mask(name, "", Counter()) if settings.mask else name
     times = (row.time for row in reading.rows if row.time is not None and row.split == "train")
+    trained_until = max(times, default=None)
+    if settings.mask and trained_until is not None:  # An app names its export after the contact.
+        name = mask(name, "", Counter())
     return Corpus(
         name,
         *split(reading),
@@ -88,7 +90,7 @@ def load(source: str, settings: Preparation = AS_USUAL) -> Corpus:
         public=public,
         repliers=reading.repliers,
         masked=reading.masked,
-        trained_until=max(times, default=None),
+        trained_until=trained_until,
     )
 
 

@@ -14,8 +14,8 @@ class Columns(NamedTuple):
     names: Mapping[str, tuple[str, ...]]
     """The accepted names of each column, the preferred one first."""
     required: tuple[str, ...]
-    only_as_text: tuple[str, ...] = ()
-    """Optional columns that a JSON line lacks if it holds anything else there."""
+    skipped_if_nested: tuple[str, ...] = ()
+    """Optional columns that a JSON line lacks if it holds an array or object there."""
 
     def locate(self, header: Sequence[str]) -> dict[str, int]:
         """Give the position of each column found, whatever its case, spacing or order."""

@@ -19,7 +19,7 @@ def records(lines: list[str], columns: Columns) -> Iterator[Record]:
         record = {
             column: text(values[index], f"line {number}: {column!r}")
             for column, index in locate(tuple(fields)).items()
-            if column not in columns.only_as_text or isinstance(values[index], str)
+            if not (column in columns.skipped_if_nested and isinstance(values[index], list | dict))
         }
         seen.update(record)
         yield record

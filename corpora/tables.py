@@ -18,7 +18,7 @@ TURNS = Columns(
         "label": columns.LABEL,
     },
     required=("speaker", "text"),
-    only_as_text=("label",),
+    skipped_if_nested=("label",),
 )
 
 

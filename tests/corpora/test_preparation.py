@@ -131,3 +131,16 @@ def test_a_later_fit_gets_what_an_earlier_one_did_not_learn(tmp_path):
 def test_bursts_merge_on_request(tmp_path):
     corpus = load(tmp_path, {"a.txt": android(CHAT)}, merge_bursts=True)
     assert texts(corpus)[:3] == ["line 0", "line 1\nline 2", "line 3"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "name"),
+    [
+        ("Chat with +91 98765 43210.txt", android(CHAT), "Chat with <number>"),
+        ("chat_20240101.csv", "speaker,text\nAsha,chai?\nDev,haan\n", "chat_20240101"),
+    ],
+    ids=["export", "table"],
+)
+def test_only_an_exports_name_is_masked(tmp_path, file, text, name):
+    (tmp_path / file).write_text(text, encoding="utf-8")
+    assert catalog.load(str(tmp_path / file)).name == name

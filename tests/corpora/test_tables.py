@@ -116,3 +116,12 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
         file.truncate(text_files.MAX_FILE_BYTES + 1)
     with pytest.raises(Pa3Error, match="limit of 1 GiB"):
         catalog.read(str(tmp_path / "huge.csv"))
+
+
+@pytest.mark.parametrize(
+    ("value", "label"), [("Joy", "joy"), (True, "true"), (2, "2"), (None, ""), (["a"], "")]
+)
+def test_a_json_label_is_any_single_value(tmp_path, value, label):
+    line = json.dumps({"speaker": "Asha", "text": "chai?", "label": value})
+    (tmp_path / "chat.jsonl").write_text(line)
+    assert catalog.read(str(tmp_path / "chat.jsonl")).rows[0].label == label
