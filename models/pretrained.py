@@ -48,8 +48,7 @@ class Pretrained(Network):
         if config.model_type not in cls.model_classes:
             family = " or ".join(cls.model_classes)
             raise Pa3Error(f"{settings.checkpoint} is a {config.model_type} model, not {family}")
-        config.update({cls.dropout_setting: settings.dropout})
-        config.update(dict.fromkeys(cls.unused_dropouts, 0.0))
+        cls.configure(config, settings)
         stock = cls.model_classes[config.model_type].from_pretrained(
             folder,
             config=config,
@@ -66,6 +65,11 @@ class Pretrained(Network):
         if isinstance(settings, recipe.Backbone) and settings.lora:
             architecture[_LORA] = settings.lora
         return cls(vocabulary, architecture, stock)
+
+    @classmethod
+    def configure(cls, config: Any, settings: Any) -> None:
+        config.update({cls.dropout_setting: settings.dropout})
+        config.update(dict.fromkeys(cls.unused_dropouts, 0.0))
 
     @classmethod
     def adapt(cls, stock: Any, vocabulary: Vocabulary) -> Architecture:

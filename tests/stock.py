@@ -44,7 +44,9 @@ def save_tiny_models(root, corpus):
         ),
         "llama": hf.LlamaForCausalLM(hf.LlamaConfig(vocab_size=400, **ENCODER)),
         "roberta": hf.RobertaModel(hf.RobertaConfig(vocab_size=400, **ENCODER)),
-        "bert": hf.BertModel(hf.BertConfig(vocab_size=len(bert), **ENCODER)),
+        "bert": hf.BertModel(
+            hf.BertConfig(vocab_size=len(bert), **ENCODER | {"num_hidden_layers": 2})
+        ),
     }
     # As in Flan-T5, whose configuration does not say so.
     stock["t5"].lm_head.weight = torch.nn.Parameter(torch.randn(len(t5), 16))

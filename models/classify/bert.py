@@ -10,6 +10,7 @@ from transformers import BertModel, RobertaModel, XLMRobertaModel
 
 from models.classify.inputs import Document
 from models.classify.reader import Reader, weighted_mean
+from models.classify.recipe import Classifier
 from models.network import Architecture
 from models.padding import Padded
 from models.pretrained import Pretrained
@@ -30,6 +31,12 @@ class Bert(Pretrained, Reader):
         super().__init__(vocabulary, architecture, stock)
         # Added to the target's tokens. It starts at zero, so the stock model is unchanged.
         self.mark = nn.Parameter(torch.zeros(self.width))
+
+    @classmethod
+    def configure(cls, config: Any, settings: Classifier) -> None:
+        super().configure(config, settings)
+        if settings.depth:
+            config.num_hidden_layers = min(settings.depth, config.num_hidden_layers)
 
     def encode(self, tokens: Padded, own: Tensor) -> Tensor:
         return weighted_mean(self._run(tokens, own).last_hidden_state, own)

@@ -52,6 +52,8 @@ class Classifier(Network):
     width: PositiveInt = 128
     layers: PositiveInt = 1
     vocabulary: int = Field(8000, ge=259)
+    depth: PositiveInt | None = None
+    """Keep only this many of a pretrained network's layers, the lowest."""
     vectors: str | None = None
     """A fastText `.vec` file, for a network trained from scratch."""
 

@@ -45,6 +45,16 @@ def test_each_kind_learns_and_its_bundle_ignores_batch_mates(tmp_path, kind, sto
     assert alone[0] == pytest.approx(together[1], abs=1e-3)
 
 
+@pytest.mark.parametrize(("depth", "kept"), [(1, 1), (5, 2)])
+def test_a_shallower_network_keeps_the_lowest_layers(tmp_path, stock, depth, kept):
+    settings = recipe({"classifier.pretrained": stock["bert"]}).classifier
+    whole = Bert.create(settings, ()).state_dict()
+    Bert.create(settings.model_copy(update={"depth": depth}), ()).save(tmp_path / "bert")
+    loaded = Bert.load(tmp_path / "bert")
+    assert len(loaded.stock.encoder.layer) == kept
+    assert all(value.equal(whole[name]) for name, value in loaded.state_dict().items())
+
+
 @pytest.mark.parametrize("dense", [True, False])
 def test_the_regressions_are_scikit_learns(dense):
     random = np.random.default_rng(0)
