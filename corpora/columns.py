@@ -35,6 +35,8 @@ class Columns(NamedTuple):
 
 
 TEXT = ("text", "utterance")
+_PERSON = ("speaker", "author", "auth", "user", "participant")
+SPEAKER = (*(word + end for word in _PERSON for end in ("", "id", "name")), "name")
 DIALOGUE = ("dialogue", "dialog", "dialogueid", "dialogid", "conversation", "conversationid")
 SCENE = (*DIALOGUE, "scene", "sceneid")
 LABEL = ("label", "trait", "emotion")

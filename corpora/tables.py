@@ -12,7 +12,7 @@ from corpora.text_files import blaming, read_lines
 SUFFIXES = (".csv", ".tsv", ".jsonl")
 TURNS = Columns(
     {
-        "speaker": ("speaker",),
+        "speaker": columns.SPEAKER,
         "text": columns.TEXT,
         "dialogue": columns.DIALOGUE,
         "label": columns.LABEL,

@@ -1,6 +1,6 @@
 """Making a labelled corpus: scenes for annotators, then their ratings joined to those scenes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ from corpora.columns import Columns, Record
 from corpora.dialogue import Dialogue, person
 from corpora.errors import Pa3Error, suggest
 from corpora.labelled import ratings, scenes
+from corpora.labelled.passages import MIN_GROUPS
 
 _SCENES = Columns(
     {
@@ -22,13 +23,18 @@ _SCENES = Columns(
 )
 
 
-def scene_rows(dialogues: Iterable[Dialogue], window: int) -> Iterator[Record]:
-    """A row for each turn. Scenes of one dialogue overlap, so they share a `group`."""
-    found = ((d, scene) for d in dialogues for scene in scenes.find(d.turns, window))
-    for number, (dialogue, (start, stop, main)) in enumerate(found, start=1):
-        for speaker, text in dialogue.turns[start:stop]:
-            about = {"dialogue": f"scene{number}", "group": dialogue.id, "main": main}
-            yield about | {"speaker": speaker, "text": text}
+def scene_rows(dialogues: Sequence[Dialogue], window: int) -> Iterator[Record]:
+    """A row for each turn. A `group` is a dialogue or, if they are few, scenes that overlap."""
+    number = 0
+    for dialogue in dialogues:
+        group, reach = dialogue.id, 0
+        for start, stop, main in scenes.find(dialogue.turns, window):
+            if start >= reach and len(dialogues) < MIN_GROUPS:
+                group = f"{dialogue.id}/{start + 1}"
+            number, reach = number + 1, max(reach, stop)
+            about = {"dialogue": f"scene{number}", "group": group, "main": main}
+            for speaker, text in dialogue.turns[start:stop]:
+                yield about | {"speaker": speaker, "text": text}
 
 
 def labelled_rows(scenes_file: Path, ratings_file: Path) -> tuple[list[Record], dict[str, Any]]:
@@ -39,7 +45,8 @@ def labelled_rows(scenes_file: Path, ratings_file: Path) -> tuple[list[Record], 
     if unknown := set.union(*each) - known.keys():
         scene = min(unknown)
         raise Pa3Error(f"{scenes_file} has no scene {scene!r}; {suggest(scene, known, shown=3)}")
-    whole = set.intersection(*each)
+    if not (whole := set.intersection(*each)):
+        raise Pa3Error(f"{ratings_file} rates no scene on all of {', '.join(rated)}")
     rows = [row for row in rows if row["dialogue"] in whole]
     for row in rows:
         if person(row.get("speaker", "")) == person(row.get("main", "")):

@@ -16,7 +16,7 @@ _SHA256 = {
     "essays": "3e0ec809f1ca98c6ecdd15b688af4006a28931e226537619fc414238c3f7bc7f",
     "mairesse": "3daa4f789e37b1d1214f09351c1e6951f3095558e88375347939296918a61cc7",
 }
-TRAIT_COLUMNS = {trait: f"c{names[-2].upper()}" for trait, names in BIG_FIVE.items()}
+TRAIT_COLUMNS = dict(zip(BIG_FIVE, ("cOPN", "cCON", "cEXT", "cAGR", "cNEU"), strict=True))
 
 
 def read() -> Labelled:

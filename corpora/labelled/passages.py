@@ -8,6 +8,9 @@ from typing import NamedTuple, Self
 
 from corpora.dialogue import Turn
 
+MIN_GROUPS = 20
+"""To cross-validate on."""
+
 
 class Attribute(NamedTuple):
     labels: tuple[str, ...]
@@ -44,9 +47,9 @@ class Labelled:
     def authors(self) -> list[list[int]]:
         """The positions of each author's passages. Empty unless a label belongs to the person."""
         positions = defaultdict(list)
-        for index, passage in enumerate(self.passages if self.grouped_by == "author" else ()):
-            positions[passage.group, passage.speaker, passage.labels].append(index)
-        personal = len({key[:2] for key in positions}) == len(positions)
+        for index, passage in enumerate(self.passages):
+            positions[passage.speaker, passage.group, passage.labels].append(index)
+        personal = len({speaker for speaker, *_ in positions if speaker}) == len(positions)
         return list(positions.values()) if personal else []
 
     def by_author(self) -> Self:

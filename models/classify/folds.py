@@ -5,12 +5,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from corpora.errors import Pa3Error
-from corpora.labelled.passages import Labelled
+from corpora.labelled.passages import MIN_GROUPS, Labelled
 from models.classify import outputs
 from models.classify.recipe import Protocol
 
 INNER_FOLDS = 4
-_MIN_GROUPS = 20
 _MIN_GROUPS_OF_A_LABEL = 5
 
 
@@ -63,7 +62,9 @@ def check_size(corpus: Labelled, protocol: Protocol) -> None:
     truth, groups, _ = Answers.of(corpus, protocol)
     unit = f"{corpus.grouped_by}s" if protocol.grouped else "texts"
     advice = "; or set protocol.grouped=false, if a model may recognise them" * protocol.grouped
-    if (count := len(set(groups))) < (needed := max(_MIN_GROUPS, 2 * protocol.folds)):
+    if corpus.grouped_by == "group":
+        advice = "; rows with one value of `group` count as one, so rename it if it means otherwise"
+    if (count := len(set(groups))) < (needed := max(MIN_GROUPS, 2 * protocol.folds)):
         raise Pa3Error(f"{corpus.name} has {count} {unit}, and needs {needed}{advice}")
     for label, holds in zip(corpus.attribute.labels, truth.T, strict=True):
         for rows, side in ((holds, "with"), (~holds, "without")):

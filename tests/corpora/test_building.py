@@ -47,18 +47,26 @@ def test_ties_at_the_median_even_out_the_halves(sums, labels):
     assert tuple(ratings.median_split(rated(*zip(sums))).values()) == labels
 
 
+def test_one_long_chat_is_parted_only_where_no_scenes_overlap():
+    rows = list(building.scene_rows([Dialogue("d", spoken("abacabbxyz" * 30))], window=5))
+    assert len({row["dialogue"] for row in rows}) > len({row["group"] for row in rows}) >= 20
+    assert len({(row["text"], row["group"]) for row in rows}) == len({row["text"] for row in rows})
+
+
 def test_rated_scenes_become_a_corpus_that_keeps_their_dialogue_together(tmp_path):
-    rows = building.scene_rows([Dialogue("d", spoken("abacadefgbhbib"))], window=5)
+    others = [Dialogue(str(number), spoken("xy")) for number in range(20)]
+    rows = building.scene_rows([Dialogue("d", spoken("abacadefgbhbib")), *others], window=5)
     (cut := tmp_path / "scenes.jsonl").write_text("\n".join(map(json.dumps, rows)))
     table = tmp_path / "ratings.csv"
     table.write_text("scene,annotator,openness\nscene1,x,1\nscene1,y,0\nscene2,x,-1\n")
     labelled, _ = building.labelled_rows(cut, table)
     (out := tmp_path / "out.jsonl").write_text("\n".join(map(json.dumps, labelled)))
     passages = catalog.load(str(out)).passages
-    assert [(p.speaker, p.labels, p.group, len(p.turns)) for p in passages] == [
-        ("a", {"openness"}, "d", 5),
-        ("b", set(), "d", 5),
+    assert [(p.speaker, p.labels, len(p.turns)) for p in passages] == [
+        ("a", {"openness"}, 5),
+        ("b", set(), 5),
     ]
+    assert passages[0].group == passages[1].group
     for line, cause in (("scene1,x,2", "write -1, 0 or 1"), ("scene9,x,1", "no scene 'scene9'")):
         table.write_text(f"scene,annotator,openness\n{line}\n")
         with pytest.raises(Pa3Error, match=cause):

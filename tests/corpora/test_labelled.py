@@ -162,11 +162,22 @@ def test_traits_are_independent_and_belong_to_a_scene_if_they_change(tmp_path):
         ("text,openness\nhi,0.7\n", "openness is '0.7'"),
         ("text,openness,ext\nhi,1,\nho,0,1\n", "extraversion is ''"),
         ("text,label,openness\nhi,a,1\n", "both a label and traits"),
+        ("text,label\nhi,EU\nho,NA\n", "the label NA"),
+        ("speaker,text,label\nAsha,hi,a\n,ho,a\n", "no speaker beside 'ho'"),
     ],
 )
 def test_an_unclear_table_is_refused_by_cause(tmp_path, table, cause):
     with pytest.raises(Pa3Error, match=cause):
         catalog.load(str(write(tmp_path / "t.csv", table)))
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"),
+    [("Yes n TRUE 0 N/A", ("n", "yes")), ("2 1.0 2.0 nan", ("1", "2")), ("y x 1", ("1", "x", "y"))],
+)
+def test_spellings_of_one_label_are_one_label(tmp_path, cells, labels):
+    table = "text,label\n" + "".join(f"hi,{cell}\n" for cell in cells.split())
+    assert catalog.load(str(write(tmp_path / "t.csv", table))).attribute.labels == labels
 
 
 @given(st.lists(st.tuples(st.text(min_size=1).filter(str.strip), st.integers(0, 3)), min_size=1))
