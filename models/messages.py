@@ -60,6 +60,7 @@ class Profile(Guess):
     """For each label, the lines that weigh most `for` and `against` it."""
     accuracy: float | None
     majority: float
+    protocol: str
 
 
 class Personality(Guess):

@@ -81,12 +81,18 @@ def locate(model: str) -> Located:
 
 
 def champion_classifiers() -> list[Located]:
+    """Of a table that was corrected and trained on again, only the newest."""
     found = store.connect().search_registered_models("name LIKE 'classify-%'")
-    if not (names := [model.name for model in found if CHAMPION in model.aliases]):
+    newest = {
+        model.name.removesuffix(f"-{model.tags.get(_DATA, '')[:8]}"): model.name
+        for model in sorted(found, key=lambda model: model.last_updated_timestamp)
+        if CHAMPION in model.aliases
+    }
+    if not newest:
         raise Pa3Error(
             "no classifier is registered; give --model, or run `pa3 train ngrams --data essays`"
         )
-    return [locate(f"{name}@{CHAMPION}") for name in names]
+    return [locate(f"{name}@{CHAMPION}") for name in sorted(newest.values())]
 
 
 def _find(client: MlflowClient, name: str) -> Any:

@@ -93,5 +93,9 @@ def _register(corpus: AnyCorpus, winner: Trial, tracker: Tracker) -> registry.Re
     best = winner.best
     assert winner.run_id and best
     tracker.record_winner(winner)
-    bundle = tracker.ledger.bundle(winner)
-    return registry.register(corpus, winner.run_id, bundle, best.loss_name, best.loss)
+    bundle, loss = tracker.ledger.bundle(winner), best.loss
+    if isinstance(corpus, Labelled):  # A rival from another sweep may have had another protocol.
+        from models.classify.card import ClassifierCard
+
+        loss = ClassifierCard.load(bundle).validation_loss or loss
+    return registry.register(corpus, winner.run_id, bundle, best.loss_name, loss)

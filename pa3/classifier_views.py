@@ -76,7 +76,7 @@ def profiles(result: dict[str, Any]) -> None:
     for profile in first:
         say(
             "On text like its own, {model} is right {accuracy:.0f}% of the time, and the "
-            "commonest answer {majority:.0f}%.".format(**profile)
+            "commonest answer {majority:.0f}% ({protocol}).".format(**profile)
         )
     say("These are weak guesses. Do not use them for decisions about people.")
 

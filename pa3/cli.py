@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from corpora.errors import Pa3Error
 from pa3 import classifier_commands, data_commands, study_commands
 from pa3.import_path import import_own_packages
 from pa3.options import (
@@ -103,6 +104,8 @@ def evaluate(
         from evaluation.classify import evaluate as classifier
         from pa3 import classifier_views
 
+        if split != HeldOut.test:
+            raise Pa3Error("a classifier has test folds, and no split; leave --split out")
         show({"model": name, **classifier.evaluate(folder, data)}, classifier_views.scores, as_json)
         return
     from evaluation.evaluate import evaluate
@@ -264,7 +267,6 @@ def _names(metrics: str) -> list[str]:
 
 def main() -> None:
     import_own_packages()
-    from corpora.errors import Pa3Error
 
     # Being terminated or hung up on cleans up just as Ctrl-C does.
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

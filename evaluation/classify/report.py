@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 def summarise(rows: Sequence[Row]) -> dict[str, Any]:
     scores = {row.name: {"protocol": row.card.protocol, **row.scores} for row in _ranked(rows)}
-    return {"task": "classify", "verdict": _headline(_ranked(rows)[0]), "rows": scores}
+    return {"task": "classify", "verdict": _headline(_ranked(rows)), "rows": scores}
 
 
 def write(rows: Sequence[Row], title: str, folder: Path, quotes: bool) -> Path:
@@ -58,20 +58,23 @@ def write(rows: Sequence[Row], title: str, folder: Path, quotes: bool) -> Path:
     ]
     scope = f"{len(corpus.passages)} texts of {corpus.name}"
     findings = [("Protocol:", f"{rows[0].card.protocol}.")]
-    return Page(title, scope, _headline(rows[0]), findings, _NOTE, tables).write(folder)
+    return Page(title, scope, _headline(rows), findings, _NOTE, tables).write(folder)
 
 
 def _ranked(rows: Sequence[Row]) -> list[Row]:
-    """A protocol that leaks also flatters the validation loss, so its rows come last."""
-    return sorted(rows, key=lambda r: (not r.card.recipe.protocol.grouped, r.validation_loss))
+    """A loss under a leak or shuffled labels says nothing of a model, so such rows come last."""
+    return sorted(rows, key=lambda r: (not r.card.recipe.protocol.is_fair, r.validation_loss))
 
 
-def _headline(best: Row) -> str:
+def _headline(rows: Sequence[Row]) -> str:
+    best = rows[0]
     beats = best.scores["accuracy_interval"][0] > best.scores["majority"]
+    chosen = f"{best.name} is best on validation data. " * (len(rows) > 1)
+    control = f" The protocol is {best.card.protocol}." * (not best.card.recipe.protocol.is_fair)
     return (
-        f"{best.name} is best on validation data. Its accuracy, {_shown(best.scores, 'accuracy')}, "
+        f"{chosen}The accuracy, {_shown(best.scores, 'accuracy')}, "
         f"is {'' if beats else 'not clearly '}above the {best.scores['majority']:.1f} "
-        "of always giving the commonest answer."
+        f"of always giving the commonest answer.{control}"
     )
 
 

@@ -17,6 +17,8 @@ class ClassifierCard(AnyCard):
     stack: Stack
     text: TrainingText
     protocol: str
+    validation_loss: float | None = None
+    """Of this very fit, so it does not depend on the number of test folds."""
     accuracy: float | None = None
     """Of the same recipe on the test folds, in percent."""
     majority: float

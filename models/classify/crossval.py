@@ -90,7 +90,7 @@ def collect(
 
 def _fit_everything(corpus: Labelled, work: Path, examples: Examples) -> None:
     recipe, (truth, _, exclusive) = examples.recipe, examples.answers
-    members, (text, known_words) = examples.fit().members, TrainingText.of(corpus.passages)
+    (members, loss, _), (text, known_words) = examples.fit(), TrainingText.of(corpus.passages)
     base_rates = np.broadcast_to(outputs.prior(truth, exclusive), truth.shape)
     card = ClassifierCard(
         recipe=recipe,
@@ -99,6 +99,7 @@ def _fit_everything(corpus: Labelled, work: Path, examples: Examples) -> None:
         stack=members.stack,
         text=text,
         protocol=recipe.protocol.describe(corpus.grouped_by),
+        validation_loss=loss,
         majority=100 * outputs.correct(base_rates, truth, exclusive).mean(),
     )
     shutil.rmtree(draft := work / "draft", ignore_errors=True)

@@ -59,6 +59,7 @@ class Profiler:
             evidence={},
             accuracy=card.accuracy,
             majority=card.majority,
+            protocol=card.protocol,
         )
         if words < card.text.fewest_words:
             return profile

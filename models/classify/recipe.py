@@ -26,11 +26,18 @@ class Protocol(Settings):
     def tests(self) -> int:
         return self.folds if self.kind == "folds" else self.repeats
 
+    @property
+    def is_fair(self) -> bool:
+        return self.grouped and not self.shuffle_labels
+
     def describe(self, grouped_by: str) -> str:
         kind = f"{self.folds}-fold" if self.kind == "folds" else f"{self.repeats} splits"
         leak = f"at random as in the papers, so one {grouped_by} can be on both sides"
         shuffled = ", with shuffled labels" if self.shuffle_labels else ""
-        return f"{kind}, {f'by {grouped_by}' if self.grouped else leak}{shuffled}"
+        if grouped_by == "text":
+            leak = "with no speaker named, so one author can be on both sides"
+        honest = self.grouped and grouped_by != "text"
+        return f"{kind}, {f'by {grouped_by}' if honest else leak}{shuffled}"
 
 
 class Features(Settings):
@@ -91,9 +98,8 @@ class ClassifyRecipe(AnyRecipe):
     @property
     def role(self) -> Literal["model", "control"]:
         """Only a model is registered: it can be deployed, and no leak has flattered it."""
-        honest = self.protocol.grouped and not self.protocol.shuffle_labels
         usable = self.reads_new_text and self.classifier.kind != "majority"
-        return "model" if honest and usable else "control"
+        return "model" if self.protocol.is_fair and usable else "control"
 
     @model_validator(mode="after")
     def _has_something_to_read(self) -> Self:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from corpora.errors import Pa3Error
 from evaluation.classify.evaluate import held_out_scores
 from models.classify import crossval
+from models.classify.card import ClassifierCard
 from models.classify.crossval import HeldOut
 from models.classify.folds import Answers, check_size
 from models.classify.recipe import Protocol
@@ -67,3 +68,10 @@ def test_an_interrupted_fit_repeats_no_finished_fold(tmp_path):
 def test_too_few_authors_are_refused():
     with pytest.raises(Pa3Error, match="has 6 authors, and needs 20"):
         check_size(authors(6, texts=50), Protocol())
+
+
+def test_the_loss_that_decides_the_champion_does_not_depend_on_the_protocol(tmp_path):
+    means = [train(authors(), tmp_path / str(n), {"protocol.folds": n}).loss for n in (2, 4)]
+    own = [ClassifierCard.load(tmp_path / name / "bundle").validation_loss for name in "24"]
+    assert means[0] != means[1]
+    assert own[0] == own[1] > 0

@@ -61,3 +61,12 @@ def test_the_report_names_the_cues_unless_it_may_not_quote(tmp_path):
     assert {row.split(",")[1] for row in top} == set(CUES["old"])
     assert "pension" not in report.write(rows, "t", tmp_path / "shut", quotes=False).read_text()
     assert not any(b"pension" in file.read_bytes() for file in rows[1].bundle.iterdir())
+
+
+def test_a_control_never_leads_the_report(tmp_path):
+    corpus, rows = authors(), []
+    for name, loss, shuffled in (("control", 0.1, True), ("model", 0.9, False)):
+        train(corpus, tmp_path / name, {"protocol.shuffle_labels": shuffled})
+        rows.append(report.Row.of(name, loss, tmp_path / name / "bundle", corpus))
+    assert report.summarise(rows)["verdict"].startswith("model is best")
+    assert report.summarise(rows[:1])["verdict"].endswith("with shuffled labels.")

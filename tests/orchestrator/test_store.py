@@ -9,6 +9,7 @@ from models.training.report import Report, Sample
 from orchestrator import registry, spec_files, store
 from orchestrator.ledger import Trial, open_ledger
 from orchestrator.tracking import Tracker
+from tests.classify.helpers import authors
 
 
 def test_only_a_better_model_on_the_same_data_takes_the_alias(home, sample, trained):
@@ -105,3 +106,13 @@ def test_a_running_sweep_cannot_be_opened_twice(home):
     sweep = spec_files.load("demo", {})
     with open_ledger(sweep, "a", False), pytest.raises(Pa3Error, match="already running"):
         open_ledger(sweep, "a", False).__enter__()
+
+
+def test_a_corrected_table_replaces_its_classifier_in_profiles(home, trained):
+    client = store.connect()
+    experiment = client.create_experiment("test", store.artifact_root())
+    for corpus in (authors(4), replace(authors(4), name="other"), authors(5)):
+        run_id = client.create_run(experiment).info.run_id
+        last = registry.register(corpus, run_id, trained, "val_log_loss", 0.5)
+    names = [located.name for located in registry.champion_classifiers()]
+    assert names == [f"{last.name}@1", "classify-other@1"]
