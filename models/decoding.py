@@ -9,6 +9,7 @@ from torch import Tensor
 from models import forbidden
 from models.recipe import Decoding
 from models.response import ResponseModel
+from models.survivors import Survivors
 from models.vocabulary import Vocabulary
 
 _MAX_REFUSALS = 100
@@ -59,9 +60,9 @@ def steps(
         if not going:
             break
         if len(going) < len(active):
-            rows = torch.tensor([index for index, _ in going], device=backbone.device)
-            state.select(rows)
-            tokens, active = tokens[rows], [active[index] for index, _ in going]
+            survivors = Survivors([index for index, _ in going], backbone.device)
+            state.keep(survivors)
+            tokens, active = survivors.of(tokens), [active[index] for index in survivors.order]
         ids = tokens[:, None]
 
 

@@ -29,9 +29,6 @@ class KeysValues(NamedTuple):
     def extend(self, new: KeysValues) -> KeysValues:
         return KeysValues(*(torch.cat(pair, dim=2) for pair in zip(self, new, strict=True)))
 
-    def select(self, rows: Tensor) -> KeysValues:
-        return KeysValues(self.keys[rows], self.values[rows])
-
 
 class Attention(nn.Module):
     def __init__(self, width: int, heads: int) -> None:

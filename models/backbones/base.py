@@ -7,13 +7,14 @@ from torch import Tensor
 
 from models.network import Network
 from models.padding import Padded
+from models.survivors import Survivors
 
 
 class DecoderState(Protocol):
     """What the decoder remembers of the dialogue, and of the reply so far."""
 
-    def select(self, rows: Tensor) -> None:
-        """Keep only these rows of the batch."""
+    def keep(self, rows: Survivors) -> None:
+        """Drop the other rows of the batch."""
 
 
 class Backbone(Network):

@@ -11,6 +11,7 @@ from models.backbones.base import Backbone
 from models.network import Architecture
 from models.padding import Padded
 from models.pretrained import Pretrained
+from models.survivors import Survivors
 from models.vocabulary import Vocabulary
 
 # The families whose logits are a plain product of the last state.
@@ -24,9 +25,9 @@ class _State:
     mask: Tensor
     cache: Any = None
 
-    def select(self, rows: Tensor) -> None:
-        self.unread, self.mask = self.unread[rows], self.mask[rows]
-        self.cache.batch_select_indices(rows)
+    def keep(self, rows: Survivors) -> None:
+        self.unread, self.mask = rows.of(self.unread), rows.of(self.mask)
+        rows.keep_in(self.cache)
 
 
 class Causal(Pretrained, Backbone):

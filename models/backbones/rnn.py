@@ -11,6 +11,7 @@ from models.backbones.base import Backbone
 from models.layers import BothWays
 from models.network import Architecture, FromScratch
 from models.padding import Padded, summary
+from models.survivors import Survivors
 from models.vocabulary import Vocabulary
 
 
@@ -20,10 +21,10 @@ class State:
     prompts: Padded
     hidden: tuple[Tensor, Tensor]  # Each [layers, batch, width].
 
-    def select(self, rows: Tensor) -> None:
-        self.memory = self.memory[rows]
-        self.prompts = Padded(self.prompts.ids[rows], self.prompts.mask[rows])
-        self.hidden = (self.hidden[0][:, rows], self.hidden[1][:, rows])
+    def keep(self, rows: Survivors) -> None:
+        self.memory = rows.of(self.memory)
+        self.prompts = Padded(*map(rows.of, self.prompts))
+        self.hidden = (self.hidden[0][:, rows.order], self.hidden[1][:, rows.order])
 
 
 class Rnn(FromScratch, Backbone):

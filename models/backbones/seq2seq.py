@@ -10,6 +10,7 @@ from models.backbones.base import Backbone
 from models.network import Architecture
 from models.padding import Padded
 from models.pretrained import Pretrained
+from models.survivors import Survivors
 from models.vocabulary import Vocabulary
 
 _SEPARATE_OUTPUT = "separate_output_layer"
@@ -21,9 +22,10 @@ class _State:
     mask: Tensor
     cache: Any = None
 
-    def select(self, rows: Tensor) -> None:
-        self.memory, self.mask = self.memory[rows], self.mask[rows]
-        self.cache.batch_select_indices(rows)
+    def keep(self, rows: Survivors) -> None:
+        self.memory, self.mask = rows.of(self.memory), rows.of(self.mask)
+        rows.keep_in(self.cache.self_attention_cache)
+        rows.keep_in(self.cache.cross_attention_cache)
 
 
 class Seq2Seq(Pretrained, Backbone):

@@ -11,6 +11,7 @@ from models.backbones.base import Backbone
 from models.layers import Attention, Embedding, EncoderLayer, FeedForward, KeysValues, over_keys
 from models.network import Architecture, FromScratch
 from models.padding import Padded
+from models.survivors import Survivors
 from models.vocabulary import Vocabulary
 
 
@@ -20,10 +21,10 @@ class _State:
     mask: Tensor
     reply: list[KeysValues]
 
-    def select(self, rows: Tensor) -> None:
-        self.dialogue = [layer.select(rows) for layer in self.dialogue]
-        self.reply = [layer.select(rows) for layer in self.reply]
-        self.mask = self.mask[rows]
+    def keep(self, rows: Survivors) -> None:
+        self.dialogue = [KeysValues(*map(rows.of, layer)) for layer in self.dialogue]
+        self.reply = [KeysValues(*map(rows.of, layer)) for layer in self.reply]
+        self.mask = rows.of(self.mask)
 
 
 class _DecoderLayer(nn.Module):

@@ -45,6 +45,27 @@ def test_decoding_step_by_step_matches_a_full_pass(few, family):
     assert logits[0, -7:-1].argmax(-1).tolist() == reply
 
 
+def test_a_reply_is_the_same_when_its_batch_mates_end_early(few, family, monkeypatch):
+    model = active_model(few, family)
+    backbone, usual = model.response.backbone, model.response.backbone.logits
+
+    def often_ending(states):
+        logits = usual(states)
+        logits[:, backbone.vocabulary.end] = logits.topk(40).values.logsumexp(1) - 1.5
+        return logits
+
+    def write(rows):
+        chosen = [prompts[row] for row in rows]
+        return generate(model.response, chosen, torch.eye(8)[rows, :5], settings, rows)
+
+    monkeypatch.setattr(backbone, "logits", often_ending)
+    prompts = [item.prompt for item in model.tokenise(few.examples("test", 2)[:8])]
+    settings = Decoding(temperature=1, max_tokens=12)
+    together = write(list(range(8)))
+    assert len({len(reply) for reply in together}) > 2
+    assert together == [write([row])[0] for row in range(8)]
+
+
 def test_the_pointer_copies_from_the_dialogue_alone(few):
     model = active_model(few, {"backbone.kind": "pointer", "fusion.kind": "none"})
     response, pointer = model.response, model.response.backbone

@@ -85,18 +85,6 @@ def test_greedy_bart_matches_transformers(sample, pretrained):
     assert generate(model.response, prompts, None, settings, range(4)) == expected.tolist()
 
 
-def test_bart_drops_finished_rows_from_its_cache(sample, pretrained):
-    model = active_model(sample, pretrained | {"fusion.kind": "none"})
-    model.response.backbone.stock.final_logits_bias[0, 2] = 4.0
-    prompts = [item.prompt for item in model.tokenise(sample.examples("validation", 2)[:6])]
-    settings = Decoding(temperature=1, max_tokens=20)
-    together = generate(model.response, prompts, None, settings, range(6))
-    assert len({len(reply) for reply in together}) > 2
-    assert together == [
-        generate(model.response, [p], None, settings, [i])[0] for i, p in enumerate(prompts)
-    ]
-
-
 def test_samples_follow_the_models_probabilities(model, prompts):
     response, draws = model.response, 2000
     choice = torch.eye(5)[:1]
