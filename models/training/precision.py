@@ -22,8 +22,11 @@ def choose(setting: str, width: int, device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
         return torch.bfloat16 if native else torch.float16
-    native = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.bfloat16 if native and width >= _MIN_CPU_WIDTH else torch.float32
+    return torch.bfloat16 if _cpu_has_bf16() and width >= _MIN_CPU_WIDTH else torch.float32
+
+
+def _cpu_has_bf16() -> bool:
+    return torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 @contextmanager
@@ -32,6 +35,8 @@ def computing_in(dtype: torch.dtype, device: torch.device) -> Iterator[None]:
         if dtype != torch.float32:
             # A cast cached by a pass without gradient would cut the gradient of a later pass.
             stack.enter_context(torch.autocast(device.type, dtype, cache_enabled=False))
+            if device.type == "cpu" and not _cpu_has_bf16():  # oneDNN has no such LSTM there.
+                stack.enter_context(torch.backends.mkldnn.flags(enabled=False, allow_tf32=None))
             if device.type == "cuda" or torch.is_grad_enabled():
                 stack.enter_context(sdpa_kernel(_ATTENTION[device.type]))
         yield
