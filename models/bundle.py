@@ -34,7 +34,7 @@ def load_response(folder: Path, card: Card) -> ResponseModel:
     with parts.opening(folder / "response") as vocabulary:
         kind = BACKBONES.resolve(card.recipe.backbone.kind)
         backbone = kind(vocabulary, card.architectures["response"])
-        model = ResponseModel(backbone, card.recipe.fusion, card.traits.definitions)
+        model = ResponseModel(backbone, card.recipe, card.traits.definitions)
         parts.load_weights(model, folder / "response")
     return model.to(default_device()).eval()
 

@@ -37,13 +37,14 @@ def steps(
 ) -> Iterator[list[list[int]]]:
     """Yield the replies so far. Each row has its own random numbers, and leaves when done."""
     backbone, vocabulary = model.backbone, model.backbone.vocabulary
-    state = model.start(model.encode(prompts), choice)
+    encoded = model.encode(prompts)
+    state, speakers = model.start(encoded, choice), encoded.speakers
     randoms = [Random(seed) for seed in seeds]
     replies: list[list[int]] = [[] for _ in prompts]
     active = list(range(len(prompts)))
     ids = torch.tensor([backbone.reply_start] * len(prompts), device=backbone.device)
     for length in range(settings.max_tokens):
-        logits = backbone.logits(backbone.decode(ids, state)[:, -1])[:, : vocabulary.size]
+        logits = model.logits(backbone.decode(ids, state)[:, -1], speakers)[:, : vocabulary.size]
         logits[:, vocabulary.unspeakable] = -torch.inf
         if length < settings.min_tokens:
             logits[:, vocabulary.end] = -torch.inf
@@ -62,7 +63,8 @@ def steps(
         if len(going) < len(active):
             survivors = Survivors([index for index, _ in going], backbone.device)
             state.keep(survivors)
-            tokens, active = survivors.of(tokens), [active[index] for index in survivors.order]
+            tokens, speakers = survivors.of(tokens), survivors.of(speakers)
+            active = [active[index] for index in survivors.order]
         ids = tokens[:, None]
 
 

@@ -50,7 +50,7 @@ class Model(nn.Module):
         texts = [f"{turn.speaker}: {turn.text}" for turn in corpus.turns("train")]
         traits = Traits.of(recipe, corpus)
         backbone = BACKBONES.resolve(recipe.backbone.kind).create(recipe.backbone, texts)
-        response = ResponseModel(backbone, recipe.fusion, traits.definitions)
+        response = ResponseModel(backbone, recipe, traits.definitions)
         architectures = {"response": backbone.architecture}
         personality = None
         if recipe.learns_trait:

@@ -75,6 +75,8 @@ class Backbone(Network):
     kind: Annotated[str, BACKBONES.validator()] = "transformer"
     lora: int = Field(0, ge=0, le=256)
     """Above zero, train only adapters of this rank."""
+    lexicon: bool = False
+    """Shift its logits towards the tokens that the speaker uses more than others do."""
 
     @model_validator(mode="after")
     def _adapts_something(self) -> Self:

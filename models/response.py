@@ -8,12 +8,13 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from corpora.errors import Pa3Error
-from models import recipe
 from models.backbones.base import Backbone, DecoderState
 from models.catalog import FUSIONS
 from models.fusions.base import Fusion
 from models.fusions.definitions import Definitions
+from models.lexicon import Lexicon
 from models.padding import Padded
+from models.recipe import Recipe
 from models.traits import LATENT
 
 
@@ -22,14 +23,14 @@ class Encoded(NamedTuple):
 
     states: Tensor  # [batch, length, width]
     prompts: Padded
+    speakers: Tensor  # [batch], as the lexicon numbers them
 
 
 class ResponseModel(nn.Module):
-    def __init__(
-        self, backbone: Backbone, settings: recipe.Fusion, definitions: Mapping[str, str]
-    ) -> None:
+    def __init__(self, backbone: Backbone, recipe: Recipe, definitions: Mapping[str, str]) -> None:
         super().__init__()
-        self.backbone = backbone
+        self.backbone, settings = backbone, recipe.fusion
+        self.lexicon = Lexicon(backbone.vocabulary) if recipe.backbone.lexicon else None
         self.fusion: Fusion | None = None
         self._layer = backbone.depth if settings.layer is None else settings.layer
         if self._layer > backbone.depth:
@@ -52,13 +53,16 @@ class ResponseModel(nn.Module):
 
     def encode(self, prompts: Sequence[list[int]]) -> Encoded:
         """The part of the encoder that does not depend on the trait."""
-        padded = self.backbone.pad(prompts)
-        embedded = self.backbone.embed(padded.ids)
-        return Encoded(self.backbone.encode(embedded, padded.mask, range(self._layer)), padded)
+        backbone = self.backbone
+        speakers = torch.zeros(len(prompts), dtype=torch.long, device=backbone.device)
+        if self.lexicon is not None:
+            names = [backbone.vocabulary.name_in(p, backbone.reads_speaker_last) for p in prompts]
+            speakers = self.lexicon.rows(names)
+        return Encoded(*self._read(prompts), speakers)
 
     def start(self, encoded: Encoded, choice: Tensor | None) -> DecoderState:
         """Fuse the one-hot [batch, labels] choice of trait, and finish encoding."""
-        states, prompts = encoded
+        states, prompts, _ = encoded
         if self.fusion is not None:
             states = self.fusion(states, prompts.mask, self._encoded_definitions(), choice)
         rest = range(self._layer, self.backbone.depth)
@@ -73,15 +77,26 @@ class ResponseModel(nn.Module):
         targets, real = backbone.pad([[*reply, backbone.vocabulary.end] for reply in replies])
         states = backbone.decode(inputs, self.start(encoded, choice))[:, len(opening) - 1 :]
         # The output layer is the costliest, so it skips the padding.
-        nats = F.cross_entropy(backbone.logits(states[real]), targets[real], reduction="none")
+        logits = self.logits(states[real], encoded.speakers[:, None].expand_as(real)[real])
+        nats = F.cross_entropy(logits, targets[real], reduction="none")
         return nats.new_zeros(real.shape).masked_scatter(real, nats).sum(1)
+
+    def logits(self, states: Tensor, speakers: Tensor) -> Tensor:
+        """[steps, width] -> [steps, vocabulary]"""
+        logits = self.backbone.logits(states)
+        return logits if self.lexicon is None else self.lexicon(logits, speakers)
+
+    def _read(self, texts: Sequence[list[int]]) -> tuple[Tensor, Padded]:
+        padded = self.backbone.pad(texts)
+        embedded = self.backbone.embed(padded.ids)
+        return self.backbone.encode(embedded, padded.mask, range(self._layer)), padded
 
     def _encoded_definitions(self) -> Definitions:
         """Without dropout, whose noise would drown their differences. Kept while weights rest."""
         if self.training or self._definitions is None:
             self.backbone.eval()
             with torch.no_grad():
-                states, padded = self.encode(self._definition_ids)
+                states, padded = self._read(self._definition_ids)
                 self._definitions = Definitions.centred(states, padded.mask)
             self.backbone.train(self.training)
         return self._definitions

@@ -1,6 +1,7 @@
 """Text to token ids and back."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
@@ -17,7 +18,7 @@ _OTHER_NAMES = {
 }
 # GPT-2's rule, but marks stay in their word: Devanagari writes its vowels with them.
 _WORD = r"'s|'t|'re|'ve|'m|'ll|'d| ?[\p{L}\p{M}]+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
-_MAX_SPEAKER_TOKENS = 12
+MAX_SPEAKER_TOKENS = 12
 # No token is longer than this in practice, so text further back cannot reach a prompt.
 _MAX_TOKEN_CHARACTERS = 32
 
@@ -78,6 +79,15 @@ class Vocabulary:
         """Bytes that make no whole character are left out."""
         return self._tokenizer.decode(ids).replace("\ufffd", "").strip()
 
+    def names(self, speakers: Iterable[str]) -> list[list[int]]:
+        return [ids[:MAX_SPEAKER_TOKENS] for ids in self.encode(speakers)]
+
+    def name_in(self, prompt: list[int], speaker_last: bool) -> list[int]:
+        """Of the speaker who is to reply."""
+        inward = reversed(prompt[1:]) if speaker_last else prompt[1:]
+        name = list(takewhile(lambda token: token != self.end, inward))
+        return name[::-1] if speaker_last else name
+
     def prompts(
         self, examples: Sequence[Example], limit: int, speaker_last: bool = False
     ) -> list[list[int]]:
@@ -90,10 +100,10 @@ class Vocabulary:
         lines = self.encode(f"{turn.speaker}: {turn.text}"[-reach:] for turn in turns)
         speakers = list({example.speaker for example in examples})
         turn_ids = dict(zip(turns, lines, strict=True))
-        speaker_ids = dict(zip(speakers, self.encode(speakers), strict=True))
+        speaker_ids = dict(zip(speakers, self.names(speakers), strict=True))
         prompts = []
         for example in examples:
-            name = speaker_ids[example.speaker][:_MAX_SPEAKER_TOKENS]
+            name = speaker_ids[example.speaker]
             history = [i for turn in example.context for i in (*turn_ids[turn], self.end)]
             kept = history[len(name) + 2 - limit :]
             parts = (*kept, *name) if speaker_last else (*name, self.end, *kept)

@@ -22,12 +22,14 @@ _LOSS_REPORTS = 50
 def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> Iterator[Report]:
     """Train, yielding reports. `folder` keeps the checkpoint, and a fit resumes from one there."""
     optim, workers = recipe.optim, Workers(device)
+    training = names.spoiled(corpus, recipe.names, recipe.seed)
     if recipe.start:
         model = bundle.load(Path(recipe.start)).continued(recipe, corpus)
     else:
         model = Model.create(recipe, corpus)
+        if (lexicon := model.response.lexicon) is not None:
+            lexicon.count(list(training.turns("train")))
     objective = Objective(model, workers).to(device).train()
-    training = names.spoiled(corpus, recipe.names, recipe.seed)
     items = model.tokenise(training.examples("train", recipe.context.turns))
     validator = Validator(model, corpus.examples("validation", recipe.context.turns), workers)
 
