@@ -17,7 +17,7 @@ _EPOCHS_BY_REPLIES = ((2_000, 4), (20_000, 3))
 _MIN_MESSAGES = 1000
 _CHARACTERS_IN_A_TOKEN = 3
 _START_SECONDS = 60
-# Useful operations a second, as rough guesses.
+# Useful operations a second. That of full precision is measured, and the others are guesses.
 _BF16_CORE, _FP32_CORE, _GPU = 8e10, 4e10, 3e12
 _USEFUL_CORES = 16
 
