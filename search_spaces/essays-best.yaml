@@ -1,4 +1,4 @@
-# Of the measured recipes for this corpus, the one with the lowest validation loss.
+# Of the measured recipes that can read new text, the one with the lowest validation loss.
 task: classify
 data: essays
 features:
