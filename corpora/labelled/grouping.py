@@ -26,9 +26,8 @@ def grouped(passages: Sequence[Passage], ties: Sequence[Ties]) -> tuple[list[Pas
     kinds = [kind for kind in Ties._fields if any(getattr(tie, kind) for tie in ties)]
     groups = _linked(passages, ties, kinds)
     if "author" in kinds and len(kinds) > 1 and not _are_enough(groups):
-        kinds = [
-            kind for kind in kinds if kind != ("scene" if _is_personal(passages) else "author")
-        ]
+        loosest = "scene" if _is_personal(passages) else "author"
+        kinds = [kind for kind in kinds if kind != loosest]
         groups = _linked(passages, ties, kinds)
     unit = kinds[0] if kinds else "text"
     if kinds and len(set(groups)) != len({getattr(tie, unit) for tie in ties}):

@@ -40,8 +40,9 @@ class Row(NamedTuple):
 
 
 def summarise(rows: Sequence[Row]) -> dict[str, Any]:
-    scores = {row.name: {"protocol": row.card.protocol, **row.scores} for row in _ranked(rows)}
-    return {"task": "classify", "verdict": _headline(_ranked(rows)), "rows": scores}
+    rows = _ranked(rows)
+    scores = {row.name: {"protocol": row.card.protocol, **row.scores} for row in rows}
+    return {"task": "classify", "verdict": _headline(rows), "rows": scores}
 
 
 def write(rows: Sequence[Row], title: str, folder: Path, quotes: bool) -> Path:

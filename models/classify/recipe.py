@@ -32,12 +32,14 @@ class Protocol(Settings):
 
     def describe(self, grouped_by: str) -> str:
         kind = f"{self.folds}-fold" if self.kind == "folds" else f"{self.repeats} splits"
-        leak = f"at random as in the papers, so one {grouped_by} can be on both sides"
-        shuffled = ", with shuffled labels" if self.shuffle_labels else ""
         if grouped_by == "text":
-            leak = "with no speaker named, so one author can be on both sides"
-        honest = self.grouped and grouped_by != "text"
-        return f"{kind}, {f'by {grouped_by}' if honest else leak}{shuffled}"
+            division = "with no speaker named, so one author can be on both sides"
+        elif self.grouped:
+            division = f"by {grouped_by}"
+        else:
+            division = f"at random as in the papers, so one {grouped_by} can be on both sides"
+        shuffled = ", with shuffled labels" if self.shuffle_labels else ""
+        return f"{kind}, {division}{shuffled}"
 
 
 class Features(Settings):
