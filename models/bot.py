@@ -11,7 +11,8 @@ from models import bundle
 from models.card import Card
 from models.checking import validate
 from models.classify.panel import Panel
-from models.decoding import steps
+from models.decoding.batch import Batch, write
+from models.decoding.jobs import Job
 from models.lineup import Lineup
 from models.messages import Personality, PersonalityRequest, Reply, RespondRequest, Task, check
 
@@ -38,25 +39,25 @@ class ReplyWriter:
 
     def __call__(self, task: Task, trait: str | None) -> list[str]:
         """The task's candidates. The first is the reply that it would get without steering."""
-        *_, written = self._steps(task, trait)
-        return list(map(self.model.backbone.vocabulary.decode, written))
+        write(self.model, [job := self._job(task, trait)])
+        return [self.model.backbone.vocabulary.decode(reply.tokens) for reply in job.replies]
 
     def stream(self, task: Task, trait: str | None) -> Iterator[str]:
-        """The first candidate, piece by piece."""
-        shown = ""
-        for written in self._steps(task, trait):
-            if len(text := self.model.backbone.vocabulary.decode(written[0])) > len(shown):
+        """The first candidate, piece by piece. A beam search gives it in one."""
+        batch, job, shown = Batch(self.model), self._job(task, trait), ""
+        while not job.done:
+            batch.step([] if len(batch) else [job])
+            settled = job.replies[0].tokens if job.done or task.decoding.beams == 1 else []
+            if len(text := self.model.backbone.vocabulary.decode(settled)) > len(shown):
                 yield text[len(shown) :]
                 shown = text
 
-    def _steps(self, task: Task, trait: str | None) -> Iterator[list[list[int]]]:
-        backbone, count = self.model.backbone, task.candidates
-        prompts = backbone.prompts([task.example], self.card.recipe.context) * count
-        choice = torch.tensor(
-            [[float(label == trait) for label in self.card.traits.labels]] * count
-        )
-        seeds = [None if task.seed is None else task.seed + (row << 64) for row in range(count)]
-        return steps(self.model, prompts, choice.to(backbone.device), task.decoding, seeds)
+    def _job(self, task: Task, trait: str | None) -> Job:
+        (prompt,) = self.model.backbone.prompts([task.example], self.card.recipe.context)
+        label = self.card.traits.labels.index(trait) if trait else None
+        rows = range(task.candidates)
+        seeds = [None if task.seed is None else task.seed + (row << 64) for row in rows]
+        return Job(prompt, label, task.decoding, seeds)
 
 
 class Bot:

@@ -3,9 +3,12 @@
 import tempfile
 from pathlib import Path
 
+from torch import nn
+
 from models import parts
 from models.card import Card
 from models.catalog import BACKBONES, ENCODERS
+from models.half_weights import halve
 from models.model import Model
 from models.parts import default_device
 from models.personality.model import PersonalityModel
@@ -25,21 +28,22 @@ def save(model: Model, folder: Path) -> None:
         draft.rename(folder)
 
 
-def load(folder: Path) -> Model:
+def load(folder: Path, trainable: bool = False) -> Model:
     card = Card.load(folder)
-    return Model(card, load_response(folder, card), load_personality(folder, card)).eval()
+    halves = load_response(folder, card, trainable), load_personality(folder, card, trainable)
+    return Model(card, *halves).eval()
 
 
-def load_response(folder: Path, card: Card) -> ResponseModel:
+def load_response(folder: Path, card: Card, trainable: bool = False) -> ResponseModel:
     with parts.opening(folder / "response") as vocabulary:
         kind = BACKBONES.resolve(card.recipe.backbone.kind)
         backbone = kind(vocabulary, card.architectures["response"])
         model = ResponseModel(backbone, card.recipe, card.traits.definitions)
         parts.load_weights(model, folder / "response")
-    return model.to(default_device()).eval()
+    return _ready(model, backbone.width, trainable)
 
 
-def load_personality(folder: Path, card: Card) -> PersonalityModel | None:
+def load_personality(folder: Path, card: Card, trainable: bool = False) -> PersonalityModel | None:
     if not card.recipe.learns_trait:
         return None
     with parts.opening(folder / "personality") as vocabulary:
@@ -47,4 +51,11 @@ def load_personality(folder: Path, card: Card) -> PersonalityModel | None:
         encoder = kind(vocabulary, card.architectures["personality"])
         model = PersonalityModel(encoder, len(card.traits.labels))
         parts.load_weights(model, folder / "personality")
-    return model.to(default_device()).eval()
+    return _ready(model, encoder.width, trainable)
+
+
+def _ready[M: nn.Module](model: M, width: int, trainable: bool) -> M:
+    model.to(default_device()).eval()
+    if not trainable:
+        halve(model, width)
+    return model

@@ -7,18 +7,25 @@ from typing import Any, ClassVar, Self
 from pydantic import BaseModel, ValidationError, model_validator
 
 from corpora.errors import Pa3Error
+from models.catalog import DEFAULT_CHECKPOINTS
 from models.next_speaker import NextSpeaker
 from models.recipe import Recipe
 from models.traits import Traits
 
 CARD_FILE = "bundle.json"
-FORMAT = 2
+FORMAT = 3
 _KINDS = {"respond": "a model that replies", "classify": "a classifier"}
 
 
-def from_format_1(recipe: dict[str, Any]) -> dict[str, Any]:
-    """Nothing was masked then, and a fit must find its data again as it was."""
-    return recipe if recipe.get("task") == "classify" else recipe | {"prepare": {"mask": False}}
+def migrated(recipe: dict[str, Any], stored_format: int) -> dict[str, Any]:
+    """A stored recipe, with the settings that held before they had a name."""
+    if recipe.get("task") == "classify":
+        return recipe
+    if stored_format < 2:
+        recipe = recipe | {"prepare": {"mask": False}}
+    if stored_format < 3 and recipe["backbone"]["kind"] in DEFAULT_CHECKPOINTS:
+        recipe = recipe | {"backbone": recipe["backbone"] | {"trim": False}}
+    return recipe
 
 
 def task_of(bundle: Path) -> str:
@@ -67,8 +74,8 @@ class Card(AnyCard):
     @model_validator(mode="before")
     @classmethod
     def _migrate(cls, fields: Any) -> Any:
-        if fields.get("format") == 1:
-            return fields | {"format": FORMAT, "recipe": from_format_1(fields["recipe"])}
+        if (stored := fields.get("format", FORMAT)) < FORMAT:
+            return fields | {"format": FORMAT, "recipe": migrated(fields["recipe"], stored)}
         return fields
 
     @property

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import torch
 
-from models.decoding import generate
+from models.decoding.batch import write
+from models.decoding.jobs import Job
 from models.model import Model, Tokenised
 from models.recipe import Decoding
 
 _BATCH_SIZE = 32
-# Decoding takes as many steps as its longest reply, so it gains from larger batches.
-_DECODED_PROMPT_TOKENS = 12_800
 
 
 class Likelihood(NamedTuple):
@@ -51,7 +50,8 @@ def costs(model: Model, items: Sequence[Tokenised]) -> list[float]:
     for rows in _batches([(len(item.reply) // 8, len(item.prompt)) for item in items]):
         batch = [items[row] for row in rows]
         encoded = model.response.encode([item.prompt for item in batch])
-        found = model.response(encoded, model.choice(batch), [item.reply for item in batch])
+        choice = model.response.choice([item.label for item in batch])
+        found = model.response(encoded, choice, [item.reply for item in batch])
         for row, cost in zip(rows, found.tolist(), strict=True):
             nats[row] = cost
     return nats
@@ -68,20 +68,15 @@ def likelihood(model: Model, items: Sequence[Tokenised]) -> Likelihood:
     )
 
 
-@torch.no_grad()
 def replies(model: Model, items: Sequence[Tokenised], settings: Decoding, seed: int) -> list[str]:
-    items, texts = labelled(model, items), [""] * len(items)
-    size = _DECODED_PROMPT_TOKENS // max(64, model.card.recipe.context.tokens)
-    for rows in _batches([(0, len(item.prompt)) for item in items], size):
-        batch = [items[row] for row in rows]
-        seeds = [seed * len(items) + row for row in rows]
-        prompts = [item.prompt for item in batch]
-        written = generate(model.response, prompts, model.choice(batch), settings, seeds)
-        for row, ids in zip(rows, written, strict=True):
-            texts[row] = model.response.backbone.vocabulary.decode(ids)
-    return texts
+    jobs = [
+        Job(item.prompt, item.label, settings, [seed * len(items) + row])
+        for row, item in enumerate(labelled(model, items))
+    ]
+    write(model.response, jobs)
+    return [model.response.backbone.vocabulary.decode(job.replies[0].tokens) for job in jobs]
 
 
-def _batches(lengths: list[tuple[int, int]], size: int = _BATCH_SIZE) -> Iterator[list[int]]:
+def _batches(lengths: list[tuple[int, int]]) -> Iterator[list[int]]:
     order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    return (order[start : start + size] for start in range(0, len(order), size))
+    return (order[start : start + _BATCH_SIZE] for start in range(0, len(order), _BATCH_SIZE))

@@ -1,6 +1,7 @@
 """The layers that networks trained from scratch share."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -26,9 +27,6 @@ class KeysValues(NamedTuple):
     keys: Tensor  # [batch, heads, length, width / heads]
     values: Tensor
 
-    def extend(self, new: KeysValues) -> KeysValues:
-        return KeysValues(*(torch.cat(pair, dim=2) for pair in zip(self, new, strict=True)))
-
 
 class Attention(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
@@ -42,12 +40,9 @@ class Attention(nn.Module):
         keys, values = self.key_value(source).chunk(2, dim=-1)
         return KeysValues(split_heads(keys, self.heads), split_heads(values, self.heads))
 
-    def forward(
-        self, states: Tensor, source: KeysValues, mask: Tensor | None = None, causal: bool = False
-    ) -> Tensor:
-        queries = split_heads(self.query(states), self.heads)
-        mixed = F.scaled_dot_product_attention(queries, *source, attn_mask=mask, is_causal=causal)
-        return self.out(join_heads(mixed))
+    def forward(self, states: Tensor, attend: Callable[..., Tensor], *arguments: Tensor) -> Tensor:
+        """`attend` takes the queries, and then the `arguments`."""
+        return self.out(join_heads(attend(split_heads(self.query(states), self.heads), *arguments)))
 
 
 class FeedForward(nn.Sequential):
@@ -71,10 +66,11 @@ class Embedding(nn.Module):
         self.dropout = nn.Dropout(dropout)
         nn.init.normal_(self.tokens.weight, std=0.5 / math.sqrt(width))
 
-    def forward(self, ids: Tensor, offset: int = 0) -> Tensor:
-        positions = torch.arange(offset, offset + ids.shape[1], device=ids.device)
+    def forward(self, ids: Tensor, positions: Tensor | None = None) -> Tensor:
+        if positions is None:
+            positions = torch.arange(ids.shape[1], device=ids.device)
         rates = torch.logspace(0, -3, self.width // 2, device=ids.device)
-        angles = positions[:, None] * rates
+        angles = positions[..., None] * rates
         waves = torch.cat([angles.sin(), angles.cos()], dim=-1)
         return self.dropout(self.tokens(ids) * math.sqrt(self.width) + waves / 2)
 
@@ -89,7 +85,8 @@ class EncoderLayer(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         normed = self.norm(states)
-        attended = self.attention(normed, self.attention.project(normed), over_keys(mask))
+        source = self.attention.project(normed)
+        attended = self.attention(normed, F.scaled_dot_product_attention, *source, over_keys(mask))
         states = states + self.dropout(attended)
         return states + self.feed_forward(states)
 

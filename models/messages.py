@@ -34,6 +34,7 @@ class RespondRequest(PersonalityRequest):
     trait: Label | None = None
     seed: Seed | None = None
     temperature: float | None = None
+    beams: int | None = None
     min_tokens: int | None = None
     max_tokens: int | None = None
     steer: Label | None = None
@@ -96,9 +97,10 @@ def check(request: PersonalityRequest, card: Card) -> Task:
     if isinstance(request, RespondRequest):
         trait = request.trait and find_trait(request.trait, card.traits.labels)
         decoding = _decoding(request, card.recipe.decoding)
-        if request.steer and not decoding.temperature:
+        if request.steer and (decoding.beams > 1 or not decoding.temperature):
             raise Pa3Error(
-                "`steer` chooses among sampled replies, so it needs a temperature above 0"
+                "`steer` chooses among sampled replies, so it needs a temperature above 0, "
+                "and one beam"
             )
         candidates = request.candidates if request.steer else 1
         task = Task(example._replace(label=trait or ""), trait, decoding, request.seed, candidates)

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import torch
-from torch import Tensor, nn
-from torch.nn import functional as F
+from torch import nn
 
 from corpora.dialogue import Corpus, Example
 from models.card import Card
@@ -49,7 +48,9 @@ class Model(nn.Module):
         torch.manual_seed(recipe.seed)
         texts = [f"{turn.speaker}: {turn.text}" for turn in corpus.turns("train")]
         traits = Traits.of(recipe, corpus)
-        backbone = BACKBONES.resolve(recipe.backbone.kind).create(recipe.backbone, texts)
+        definitions = traits.definitions.values() if recipe.backbone.checkpoint else ()
+        kind = BACKBONES.resolve(recipe.backbone.kind)
+        backbone = kind.create(recipe.backbone, [*texts, *definitions])
         response = ResponseModel(backbone, recipe, traits.definitions)
         architectures = {"response": backbone.architecture}
         personality = None
@@ -91,10 +92,3 @@ class Model(nn.Module):
         labels = [self.card.traits.given(self.card.recipe, example) for example in examples]
         columns = speakers, prompts, personality_prompts, replies, sizes, labels
         return list(map(Tokenised, *columns, strict=True))
-
-    def choice(self, batch: Sequence[Tokenised]) -> Tensor | None:
-        """-> [batch, labels] one-hot, from items that have their labels"""
-        if not (labels := self.card.traits.labels):
-            return None
-        chosen = torch.tensor([item.label for item in batch], device=self.response.backbone.device)
-        return F.one_hot(chosen, len(labels)).float()

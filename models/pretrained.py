@@ -1,16 +1,19 @@
 """Networks that start from a Hugging Face model."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, ClassVar, Self
 
 import torch
 import transformers
 from tokenizers.models import Unigram
+from transformers.initialization import no_init_weights
 
 from corpora.errors import Pa3Error
 from models import hub, recipe
 from models.byte_fallback import with_byte_fallback
 from models.network import Architecture, Network
+from models.trimming import keep_rows, trimmed
 from models.vocabulary import Vocabulary
 
 _LORA = "lora_rank"
@@ -32,7 +35,9 @@ class Pretrained(Network):
             model_class = self.model_classes[architecture["model_type"]]
             config = model_class.config_class.from_dict(dict(architecture))
             config._attn_implementation = "sdpa"  # Other values can name code to download.
-            stock = model_class(config, **self.model_arguments)
+            with no_init_weights():  # They are about to be loaded.
+                stock = model_class(config, **self.model_arguments)
+            stock.tie_weights()
         if rank := architecture.get(_LORA):
             _add_adapters(stock, rank)
         self.stock = stock
@@ -62,8 +67,13 @@ class Pretrained(Network):
             tokenizer = with_byte_fallback(tokenizer)
         vocabulary = Vocabulary(tokenizer)
         architecture = cls.adapt(stock, vocabulary)
-        if isinstance(settings, recipe.Backbone) and settings.lora:
-            architecture[_LORA] = settings.lora
+        if isinstance(settings, recipe.Backbone):
+            if settings.trim:
+                tokenizer, kept = trimmed(tokenizer, chain.from_iterable(vocabulary.encode(texts)))
+                vocabulary = Vocabulary(tokenizer)
+                architecture |= keep_rows(stock, kept)
+            if settings.lora:
+                architecture[_LORA] = settings.lora
         return cls(vocabulary, architecture, stock)
 
     @classmethod

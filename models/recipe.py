@@ -73,6 +73,8 @@ class Network(Settings):
 
 class Backbone(Network):
     kind: Annotated[str, BACKBONES.validator()] = "transformer"
+    trim: bool = True
+    """Cut a pretrained vocabulary down to the corpus's tokens and the commonest others."""
     lora: int = Field(0, ge=0, le=256)
     """Above zero, train only adapters of this rank."""
     lexicon: bool = False
@@ -151,6 +153,8 @@ class Decoding(Settings):
     temperature: float = Field(0.7, ge=0, le=10)
     """Zero is greedy."""
     top_k: PositiveInt = 40
+    beams: int = Field(1, ge=1, le=16)
+    """Above one, search for the likeliest reply instead of sampling."""
     min_tokens: int = Field(1, ge=0, le=MAX_REPLY_TOKENS)
     max_tokens: int = Field(64, ge=1, le=MAX_REPLY_TOKENS)
     never_say: tuple[Label, ...] = Field((), max_length=MAX_FORBIDDEN)

@@ -48,8 +48,12 @@ class ResponseModel(nn.Module):
         self._definitions: Definitions | None = None
 
     def train(self, mode: bool = True) -> Self:
-        self._definitions = None
+        self.forget_definitions()
         return super().train(mode)
+
+    def forget_definitions(self) -> None:
+        """They are encoded once, and again after this, when the weights have moved."""
+        self._definitions = None
 
     def encode(self, prompts: Sequence[list[int]]) -> Encoded:
         """The part of the encoder that does not depend on the trait."""
@@ -73,18 +77,25 @@ class ResponseModel(nn.Module):
     ) -> Tensor:
         """-> [batch] the cost of each reply in nats, with its end."""
         backbone, opening = self.backbone, self.backbone.reply_start
-        inputs = backbone.pad([opening + reply for reply in replies]).ids
+        inputs = backbone.pad([opening + reply for reply in replies])
         targets, real = backbone.pad([[*reply, backbone.vocabulary.end] for reply in replies])
         states = backbone.decode(inputs, self.start(encoded, choice))[:, len(opening) - 1 :]
         # The output layer is the costliest, so it skips the padding.
-        logits = self.logits(states[real], encoded.speakers[:, None].expand_as(real)[real])
+        speakers = encoded.speakers[:, None].expand_as(real)[real]
+        logits = self.leaning(backbone.logits(states[real]), speakers)
         nats = F.cross_entropy(logits, targets[real], reduction="none")
         return nats.new_zeros(real.shape).masked_scatter(real, nats).sum(1)
 
-    def logits(self, states: Tensor, speakers: Tensor) -> Tensor:
-        """[steps, width] -> [steps, vocabulary]"""
-        logits = self.backbone.logits(states)
+    def leaning(self, logits: Tensor, speakers: Tensor) -> Tensor:
+        """The backbone's [steps, vocabulary] logits, as each step's speaker would have them."""
         return logits if self.lexicon is None else self.lexicon(logits, speakers)
+
+    def choice(self, labels: Sequence[int | None]) -> Tensor | None:
+        """-> [batch, labels] one-hot"""
+        if self.fusion is None:
+            return None
+        chosen = torch.tensor(labels, device=self.backbone.device)
+        return F.one_hot(chosen, len(self._definition_ids)).float()
 
     def _read(self, texts: Sequence[list[int]]) -> tuple[Tensor, Padded]:
         padded = self.backbone.pad(texts)
@@ -92,8 +103,8 @@ class ResponseModel(nn.Module):
         return self.backbone.encode(embedded, padded.mask, range(self._layer)), padded
 
     def _encoded_definitions(self) -> Definitions:
-        """Without dropout, whose noise would drown their differences. Kept while weights rest."""
-        if self.training or self._definitions is None:
+        """Without dropout, whose noise would drown their differences."""
+        if self._definitions is None:
             self.backbone.eval()
             with torch.no_grad():
                 states, padded = self._read(self._definition_ids)

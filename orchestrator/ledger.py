@@ -13,12 +13,12 @@ from pydantic import BaseModel, ValidationError, model_validator
 
 from corpora.errors import Pa3Error
 from corpora.home import home
-from models.card import from_format_1
+from models.card import migrated
 from models.training.report import BUNDLE_FOLDER, CrossValidation, Report, Validation
 from orchestrator import spec
 from orchestrator.spec import AnySweep
 
-FORMAT = 2
+FORMAT = 3
 Status = Literal["running", "finished", "stopped", "failed"]
 
 
@@ -31,8 +31,8 @@ class SweepRecord(BaseModel):
 
     @model_validator(mode="after")
     def _migrate(self) -> Self:
-        if self.format == 1:
-            self.format, self.sweep = FORMAT, from_format_1(self.sweep)
+        if self.format < FORMAT:
+            self.format, self.sweep = FORMAT, migrated(self.sweep, self.format)
         return self
 
 

@@ -1,5 +1,7 @@
 import torch
 
+from models.decoding.batch import write
+from models.decoding.jobs import Job
 from models.model import Model
 from models.recipe import Recipe
 from models.training.loop import fit
@@ -31,3 +33,21 @@ def active_model(corpus, changes):
         for parameter in fusion.parameters():
             torch.nn.init.normal_(parameter, std=0.3)
     return model
+
+
+def generate(response, prompts, labels, settings, seeds):
+    jobs = [
+        Job(p, label, settings, [seed])
+        for p, label, seed in zip(prompts, labels, seeds, strict=False)
+    ]
+    write(response, jobs)
+    return [job.replies[0].tokens for job in jobs]
+
+
+def full_pass(response, prompts, labels, replies):
+    """-> [batch, length, vocabulary] logits"""
+    backbone, state = (
+        response.backbone,
+        response.start(response.encode(prompts), response.choice(labels)),
+    )
+    return backbone.logits(backbone.decode(backbone.pad(replies), state))

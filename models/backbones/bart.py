@@ -1,14 +1,20 @@
-"""Pretrained BART (Lewis et al. 2020)."""
+"""Pretrained BART (Lewis et al. 2020). It runs the stock layers' weights on real tokens alone."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import torch
 from torch import Tensor
 from torch.nn import functional as F
 from transformers import BartForConditionalGeneration
 
+from models.backbones.caches import Caches
 from models.backbones.seq2seq import Seq2Seq
-from models.layers import over_keys
+from models.layers import KeysValues, over_keys
 from models.network import Architecture
+from models.packing import Packing
+from models.padding import Padded
 from models.vocabulary import Vocabulary
 
 
@@ -24,16 +30,67 @@ class Bart(Seq2Seq):
         config = self.stock.config
         self.depth, self.heads = config.encoder_layers, config.encoder_attention_heads
         self.reply_start = [config.decoder_start_token_id, vocabulary.start]
+        self._dropout = config.dropout
 
     def embed(self, ids: Tensor) -> Tensor:
-        encoder = self.stock.model.encoder
-        states = encoder.embed_tokens(ids) + encoder.embed_positions(ids)
-        return F.dropout(encoder.layernorm_embedding(states), encoder.dropout, self.training)
+        positions = torch.arange(ids.shape[1], device=ids.device)
+        return self._embed(self.stock.model.encoder, ids, positions)
 
     def encode(self, states: Tensor, mask: Tensor, layers: range) -> Tensor:
-        for index in layers:
-            states = self.stock.model.encoder.layers[index](states, over_keys(mask))
-        return states
+        packing = Packing(mask)
+        attend = partial(F.scaled_dot_product_attention, attn_mask=over_keys(mask))
+        states = packing.pack(states)
+        for layer in self.stock.model.encoder.layers[layers.start : layers.stop]:
+            own = partial(_attention, layer.self_attn, packing, attend)
+            states = self._block(states, layer.self_attn_layer_norm, own)
+            states = self._block(states, layer.final_layer_norm, partial(_feed_forward, layer))
+        return packing.spread(states)
+
+    def start(self, memory: Tensor, prompts: Padded) -> Caches:
+        packing = Packing(prompts.mask)
+        memory, layers = packing.pack(memory), self.stock.model.decoder.layers
+        return Caches.of((_project(x.encoder_attn, packing, memory) for x in layers), prompts.mask)
+
+    def decode(self, tokens: Padded, state: Caches) -> Tensor:
+        decoder, packing = self.stock.model.decoder, Packing(tokens.mask)
+        states = packing.pack(self._embed(decoder, tokens.ids, state.reply.advance(tokens.mask)))
+        for index, layer in enumerate(decoder.layers):
+            own = partial(_attention, layer.self_attn, packing, partial(state.reply.attend, index))
+            recall = partial(state.dialogue.attend, index)
+            cross = partial(_attention, layer.encoder_attn, packing, recall, projects=False)
+            states = self._block(states, layer.self_attn_layer_norm, own)
+            states = self._block(states, layer.encoder_attn_layer_norm, cross)
+            states = self._block(states, layer.final_layer_norm, partial(_feed_forward, layer))
+        return packing.spread(states)
 
     def logits(self, states: Tensor) -> Tensor:
-        return F.linear(states, self.stock.lm_head.weight, self.stock.final_logits_bias[0])
+        return self.stock.lm_head(states).add_(self.stock.final_logits_bias[0])
+
+    def _embed(self, half: Any, ids: Tensor, positions: Tensor) -> Tensor:
+        places = half.embed_positions
+        states = half.embed_tokens(ids) + F.embedding(positions + places.offset, places.weight)
+        return self._drop(half.layernorm_embedding(states))
+
+    def _block(self, states: Tensor, norm: Any, work: Callable[[Tensor], Tensor]) -> Tensor:
+        return norm(states + self._drop(work(states)))
+
+    def _drop(self, states: Tensor) -> Tensor:
+        return F.dropout(states, self._dropout) if self.training else states
+
+
+def _attention(
+    weights: Any, packing: Packing, attend: Any, states: Tensor, projects: bool = True
+) -> Tensor:
+    """Unless it `projects`, `attend` has its keys and values already."""
+    queries = packing.to_heads(weights.q_proj(states), weights.num_heads)
+    source = _project(weights, packing, states) if projects else ()
+    return weights.out_proj(packing.from_heads(attend(queries, *source)))
+
+
+def _project(weights: Any, packing: Packing, states: Tensor) -> KeysValues:
+    keys, values, heads = weights.k_proj(states), weights.v_proj(states), weights.num_heads
+    return KeysValues(packing.to_heads(keys, heads), packing.to_heads(values, heads))
+
+
+def _feed_forward(layer: Any, states: Tensor) -> Tensor:
+    return layer.fc2(layer.activation_fn(layer.fc1(states)))

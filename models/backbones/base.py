@@ -5,16 +5,19 @@ from typing import Any, Protocol
 
 from torch import Tensor
 
+from models.backbones.rows import Rows
 from models.network import Network
 from models.padding import Padded
-from models.survivors import Survivors
 
 
 class DecoderState(Protocol):
     """What the decoder remembers of the dialogue, and of the reply so far."""
 
-    def keep(self, rows: Survivors) -> None:
-        """Drop the other rows of the batch."""
+    def select(self, rows: Rows) -> None:
+        """Drop, repeat or reorder its rows."""
+
+    def join(self, other: Any) -> None:
+        """Append the rows of a state of its own kind. Both have read at least one token."""
 
 
 class Backbone(Network):
@@ -23,6 +26,11 @@ class Backbone(Network):
     heads: int
     reply_start: list[int]
     """What the decoder reads before a reply's first token."""
+
+    @property
+    def cached_width(self) -> int:
+        """About how many numbers the state holds for the key of each token of a prompt."""
+        return self.width * self.depth
 
     @abstractmethod
     def embed(self, ids: Tensor) -> Tensor:
@@ -37,7 +45,7 @@ class Backbone(Network):
         """Prepare to decode from the encoder's states."""
 
     @abstractmethod
-    def decode(self, ids: Tensor, state: Any) -> Any:
+    def decode(self, tokens: Padded, state: Any) -> Any:
         """Advance the state: any number of tokens at first, then one at a time.
 
         [batch, length] -> [batch, length, width], or anything else that is indexed like it

@@ -1,6 +1,5 @@
 """Pretrained decoders such as GPT-2 (Radford et al. 2019), which continue the dialogue's text."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -8,26 +7,21 @@ import transformers
 from torch import Tensor
 
 from models.backbones.base import Backbone
+from models.backbones.caches import Past
 from models.network import Architecture
 from models.padding import Padded
 from models.pretrained import Pretrained
-from models.survivors import Survivors
 from models.vocabulary import Vocabulary
 
 # The families whose logits are a plain product of the last state.
 _FAMILIES = ("gpt2", "gpt_neox", "llama", "mistral", "qwen2", "qwen3")
 
 
-@dataclass
-class _State:
-    unread: Tensor
-    """The embedded prompts, until the first step has read them."""
-    mask: Tensor
-    cache: Any = None
-
-    def keep(self, rows: Survivors) -> None:
-        self.unread, self.mask = rows.of(self.unread), rows.of(self.mask)
-        rows.keep_in(self.cache)
+class _State(Past):
+    def __init__(self, embedded: Tensor, real: Tensor) -> None:
+        super().__init__(real.device)
+        self.unread: tuple[Tensor, Tensor] | None = embedded, real
+        """The prompts, until the first pass has read them."""
 
 
 class Causal(Pretrained, Backbone):
@@ -49,6 +43,16 @@ class Causal(Pretrained, Backbone):
         self.heads = self.stock.config.num_attention_heads
         self.reply_start = vocabulary.encode(["name:"])[0][-1:]
 
+    @classmethod
+    def configure(cls, config: Any, settings: Any) -> None:
+        super().configure(config, settings)
+        if getattr(config, "activation_function", None) == "gelu_new":
+            config.activation_function = "gelu_pytorch_tanh"  # The same, in one kernel.
+
+    @property
+    def cached_width(self) -> int:
+        return self.width * self.stock.config.num_hidden_layers
+
     def embed(self, ids: Tensor) -> Tensor:
         return self.stock.get_input_embeddings()(ids)
 
@@ -58,20 +62,27 @@ class Causal(Pretrained, Backbone):
     def start(self, memory: Tensor, prompts: Padded) -> _State:
         return _State(memory, prompts.mask)
 
-    def decode(self, ids: Tensor, state: _State) -> Tensor:
-        embedded = torch.cat([state.unread, self.embed(ids)], dim=1)
-        state.mask = torch.cat([state.mask, state.mask.new_ones(ids.shape)], dim=1)
-        # Positions skip the padding between a prompt and its reply.
-        positions = state.mask.cumsum(1).clamp(max=self.stock.config.max_position_embeddings) - 1
-        output = self.stock.base_model(
+    def decode(self, tokens: Padded, state: _State) -> Tensor:
+        if state.unread is None:
+            return self._read(self.embed(tokens.ids), tokens.mask, state)
+        # Each reply follows its own prompt at once, so that all the padding comes last.
+        (prompts, real), state.unread = state.unread, None
+        both = torch.cat([prompts, self.embed(tokens.ids)], dim=1)
+        real, order = torch.cat([real, tokens.mask], dim=1).sort(descending=True, stable=True)
+        longest = int(real.sum(1).max())
+        closed_up = both.take_along_dim(order[:, :longest, None], 1)
+        places = order.argsort()[:, prompts.shape[1] :, None].clamp(max=longest - 1)
+        return self._read(closed_up, real[:, :longest], state).take_along_dim(places, 1)
+
+    def _read(self, embedded: Tensor, real: Tensor, past: Past) -> Tensor:
+        positions = past.advance(real)
+        return self.stock.base_model(
             inputs_embeds=embedded,
-            attention_mask=state.mask,
-            position_ids=positions[:, -embedded.shape[1] :],
-            cache=state.cache,
-            use_cache=not self.training,
-        )
-        state.unread, state.cache = state.unread[:, :0], output.cache
-        return output.last_hidden_state[:, -ids.shape[1] :]
+            attention_mask=past.visible(positions),
+            position_ids=positions.clamp(max=self.stock.config.max_position_embeddings - 1),
+            cache=past,
+            use_cache=False,
+        ).last_hidden_state
 
     def logits(self, states: Tensor) -> Tensor:
         return self.stock.get_output_embeddings()(states)

@@ -1,12 +1,15 @@
-"""Pretrained mBART (Liu et al. 2020): BART with a closing norm and language codes."""
+"""Pretrained mBART (Liu et al. 2020): BART with language codes, and each norm before its block."""
 
+from collections.abc import Callable
 from typing import Any
 
 from torch import Tensor
 from transformers import MBartForConditionalGeneration
 
 from models.backbones.bart import Bart
+from models.backbones.caches import Caches
 from models.network import Architecture
+from models.padding import Padded
 from models.vocabulary import Vocabulary
 
 _LANGUAGE = "en_XX"  # The nearest code for Hinglish in Latin letters.
@@ -27,3 +30,9 @@ class Mbart(Bart):
     def encode(self, states: Tensor, mask: Tensor, layers: range) -> Tensor:
         states = super().encode(states, mask, layers)
         return self.stock.model.encoder.layer_norm(states) if self.depth - 1 in layers else states
+
+    def decode(self, tokens: Padded, state: Caches) -> Tensor:
+        return self.stock.model.decoder.layer_norm(super().decode(tokens, state))
+
+    def _block(self, states: Tensor, norm: Any, work: Callable[[Tensor], Tensor]) -> Tensor:
+        return states + self._drop(work(norm(states)))

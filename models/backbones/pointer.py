@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from models.backbones.rnn import Rnn, State
 from models.network import Architecture
+from models.padding import Padded
 from models.vocabulary import Vocabulary
 
 
@@ -27,8 +28,8 @@ class PointerGenerator(Rnn):
         super().__init__(vocabulary, architecture)
         self.switch = nn.Linear(self.width, 1)
 
-    def decode(self, ids: Tensor, state: State) -> _Steps:
-        states, attention = self.attend(ids, state)
+    def decode(self, tokens: Padded, state: State) -> _Steps:
+        states, attention = self.attend(tokens.ids, state)
         return _Steps(states, attention, state.prompts.ids[:, None].expand_as(attention))
 
     def logits(self, states: _Steps) -> Tensor:

@@ -8,10 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from models.backbones.base import Backbone
+from models.backbones.rows import Rows
 from models.layers import BothWays
 from models.network import Architecture, FromScratch
 from models.padding import Padded, summary
-from models.survivors import Survivors
 from models.vocabulary import Vocabulary
 
 
@@ -21,10 +21,24 @@ class State:
     prompts: Padded
     hidden: tuple[Tensor, Tensor]  # Each [layers, batch, width].
 
-    def keep(self, rows: Survivors) -> None:
-        self.memory = rows.of(self.memory)
-        self.prompts = Padded(*map(rows.of, self.prompts))
-        self.hidden = (self.hidden[0][:, rows.order], self.hidden[1][:, rows.order])
+    def select(self, rows: Rows) -> None:
+        order = torch.tensor(rows.order, device=self.memory.device)
+        self.memory, self.prompts = self.memory[order], Padded(*(x[order] for x in self.prompts))
+        self.hidden = (self.hidden[0][:, order], self.hidden[1][:, order])
+
+    def join(self, other: State) -> None:
+        self.memory = _stack(self.memory, other.memory)
+        self.prompts = Padded(*map(_stack, self.prompts, other.prompts, strict=True))
+        output, cell = (torch.cat(pair, 1) for pair in zip(self.hidden, other.hidden, strict=True))
+        self.hidden = (output, cell)
+
+
+def _stack(first: Tensor, second: Tensor) -> Tensor:
+    """Two [rows, length, ...] batches as one."""
+    longest = max(first.shape[1], second.shape[1])
+    both = first.new_zeros(len(first) + len(second), longest, *first.shape[2:])
+    both[: len(first), : first.shape[1]], both[len(first) :, : second.shape[1]] = first, second
+    return both
 
 
 class Rnn(FromScratch, Backbone):
@@ -55,8 +69,8 @@ class Rnn(FromScratch, Backbone):
         cell = self.bridge(summary(memory, prompts.mask)).to(memory.dtype).repeat(self.depth, 1, 1)
         return State(memory, prompts, (cell.tanh(), cell))
 
-    def decode(self, ids: Tensor, state: State) -> Any:
-        return self.attend(ids, state)[0]
+    def decode(self, tokens: Padded, state: State) -> Any:
+        return self.attend(tokens.ids, state)[0]
 
     def attend(self, ids: Tensor, state: State) -> tuple[Tensor, Tensor]:
         """-> the decoder's states, and their [batch, length, prompt] attention"""

@@ -1,6 +1,5 @@
 """What the pretrained encoder-decoders share."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -8,24 +7,10 @@ from torch import Tensor, nn
 
 from models.backbones.base import Backbone
 from models.network import Architecture
-from models.padding import Padded
 from models.pretrained import Pretrained
-from models.survivors import Survivors
 from models.vocabulary import Vocabulary
 
 _SEPARATE_OUTPUT = "separate_output_layer"
-
-
-@dataclass
-class _State:
-    memory: Tensor
-    mask: Tensor
-    cache: Any = None
-
-    def keep(self, rows: Survivors) -> None:
-        self.memory, self.mask = rows.of(self.memory), rows.of(self.mask)
-        rows.keep_in(self.cache.self_attention_cache)
-        rows.keep_in(self.cache.cross_attention_cache)
 
 
 class Seq2Seq(Pretrained, Backbone):
@@ -47,20 +32,6 @@ class Seq2Seq(Pretrained, Backbone):
             if separate:
                 stock.lm_head.weight = nn.Parameter(_with_mean_rows(before[1], new))
         return architecture | {_SEPARATE_OUTPUT: separate}
-
-    def start(self, memory: Tensor, prompts: Padded) -> _State:
-        return _State(memory, prompts.mask)
-
-    def decode(self, ids: Tensor, state: _State) -> Tensor:
-        output = self.stock.get_decoder()(
-            input_ids=ids,
-            encoder_hidden_states=state.memory,
-            encoder_attention_mask=state.mask,
-            cache=state.cache,
-            use_cache=not self.training,
-        )
-        state.cache = output.cache
-        return output.last_hidden_state
 
 
 def _with_mean_rows(matrix: Tensor, count: int) -> Tensor:

@@ -1,30 +1,17 @@
 """A Transformer encoder-decoder trained from scratch (Vaswani et al. 2017)."""
 
-from dataclasses import dataclass
-from itertools import zip_longest
+from functools import partial
 from typing import Any
 
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from models.backbones.base import Backbone
-from models.layers import Attention, Embedding, EncoderLayer, FeedForward, KeysValues, over_keys
+from models.backbones.caches import Caches
+from models.layers import Attention, Embedding, EncoderLayer, FeedForward
 from models.network import Architecture, FromScratch
 from models.padding import Padded
-from models.survivors import Survivors
 from models.vocabulary import Vocabulary
-
-
-@dataclass
-class _State:
-    dialogue: list[KeysValues]  # One for each layer.
-    mask: Tensor
-    reply: list[KeysValues]
-
-    def keep(self, rows: Survivors) -> None:
-        self.dialogue = [KeysValues(*map(rows.of, layer)) for layer in self.dialogue]
-        self.reply = [KeysValues(*map(rows.of, layer)) for layer in self.reply]
-        self.mask = rows.of(self.mask)
 
 
 class _DecoderLayer(nn.Module):
@@ -37,17 +24,13 @@ class _DecoderLayer(nn.Module):
         self.dropout = nn.Dropout(dropout)
         self.feed_forward = FeedForward(width, dropout)
 
-    def forward(
-        self, states: Tensor, past: KeysValues | None, dialogue: KeysValues, mask: Tensor
-    ) -> tuple[Tensor, KeysValues]:
-        normed = self.reply_norm(states)
-        reply = self.reply_attention.project(normed)
-        if past is not None:
-            reply = past.extend(reply)
-        states = states + self.dropout(self.reply_attention(normed, reply, causal=past is None))
-        attended = self.dialogue_attention(self.dialogue_norm(states), dialogue, mask)
+    def forward(self, states: Tensor, caches: Caches, index: int) -> Tensor:
+        normed, own = self.reply_norm(states), self.reply_attention
+        attended = own(normed, partial(caches.reply.attend, index), *own.project(normed))
         states = states + self.dropout(attended)
-        return states + self.feed_forward(states), reply
+        recall = partial(caches.dialogue.attend, index)
+        states = states + self.dropout(self.dialogue_attention(self.dialogue_norm(states), recall))
+        return states + self.feed_forward(states)
 
 
 class Transformer(FromScratch, Backbone):
@@ -71,17 +54,14 @@ class Transformer(FromScratch, Backbone):
             states = self.encoder[index](states, mask)
         return states
 
-    def start(self, memory: Tensor, prompts: Padded) -> _State:
+    def start(self, memory: Tensor, prompts: Padded) -> Caches:
         memory = self.encoder_norm(memory)
-        dialogue = [layer.dialogue_attention.project(memory) for layer in self.decoder]
-        return _State(dialogue, over_keys(prompts.mask), reply=[])
+        return Caches.of((x.dialogue_attention.project(memory) for x in self.decoder), prompts.mask)
 
-    def decode(self, ids: Tensor, state: _State) -> Tensor:
-        pasts, state.reply = state.reply, []
-        states = self.embedding(ids, offset=pasts[0].keys.shape[2] if pasts else 0)
-        for layer, past, dialogue in zip_longest(self.decoder, pasts, state.dialogue):
-            states, reply = layer(states, past, dialogue, state.mask)
-            state.reply.append(reply)
+    def decode(self, tokens: Padded, state: Caches) -> Tensor:
+        states = self.embedding(tokens.ids, state.reply.advance(tokens.mask))
+        for index, layer in enumerate(self.decoder):
+            states = layer(states, state, index)
         return self.decoder_norm(states)
 
     def logits(self, states: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
 """The one training loop. It does not know whether Ray runs it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from models.training.validation import Validator, check_loss
 from models.training.workers import Workers
 
 _LOSS_REPORTS = 50
+_DEFINITION_EXAMPLES = 128  # The definitions are encoded anew after about this many examples.
 
 
 def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> Iterator[Report]:
@@ -24,7 +26,7 @@ def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> I
     optim, workers = recipe.optim, Workers(device)
     training = names.spoiled(corpus, recipe.names, recipe.seed)
     if recipe.start:
-        model = bundle.load(Path(recipe.start)).continued(recipe, corpus)
+        model = bundle.load(Path(recipe.start), trainable=True).continued(recipe, corpus)
     else:
         model = Model.create(recipe, corpus)
         if (lexicon := model.response.lexicon) is not None:
@@ -41,6 +43,8 @@ def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> I
     nats, tokens = torch.zeros((), device=device), 0
     for step_batches in batches.steps(items, optim, recipe.seed, done=progress.step):
         step = progress.step = progress.step + 1
+        if step % math.ceil(_DEFINITION_EXAMPLES / (optim.batch_size * optim.accumulate)) == 0:
+            model.response.forget_definitions()
         nats += updater.step(step, step_batches)
         tokens += sum(map(_reply_tokens, step_batches))
         validates = batches.validates(step, len(items), optim)

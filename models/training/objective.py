@@ -36,7 +36,8 @@ class Objective(Loss):
         encoded = self.model.response.encode([item.prompt for item in items])
         replies = [item.reply for item in items]
         if self.model.personality is None:
-            loss = nats = self.model.response(encoded, self.model.choice(items), replies)
+            choice = self.model.response.choice([item.label for item in items])
+            loss = nats = self.model.response(encoded, choice, replies)
         else:
             log_prior = self.model.personality([item.personality_prompt for item in items])
             known = [self.anchors.get(item.speaker, _UNANCHORED) for item in items]

@@ -31,7 +31,7 @@ class Validator:
         self.shown = Random(0).sample(examples, min(_SAMPLES, len(examples)))
 
     def score(self, step: int, best: float) -> Validation:
-        """In full precision, so that the figure is the one `pa3 eval` gives."""
+        """Without mixed precision, so that the figure is the one `pa3 eval` gives."""
         own = inference.likelihood(self.model, self.items)
         sums = torch.tensor(
             [own.nats, own.tokens, own.bytes, *own.trait_counts], dtype=torch.double

@@ -1,3 +1,7 @@
+import platform
+from dataclasses import replace
+from itertools import product
+
 import pytest
 import torch
 import transformers
@@ -5,65 +9,76 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from corpora.errors import Pa3Error
-from models.decoding import generate
-from models.recipe import Decoding
-from tests.helpers import active_model
+from models import bundle, inference, trimming
+from tests.helpers import active_model, full_pass
 
 
-@pytest.fixture(scope="module", params=["bart", "mbart", "t5"])
-def stock_vocabulary(request, few, families):
-    changes = families[request.param]
-    stock = transformers.AutoTokenizer.from_pretrained(changes["backbone.pretrained"])
-    return active_model(few, changes).response.backbone.vocabulary, stock
+def trimmed_model(corpus, changes):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trimming, "COMMON_TOKENS", 10)
+        return active_model(corpus, changes)
+
+
+@pytest.fixture(scope="module")
+def scant(few):
+    return replace(few, splits=few.splits | {"train": few.splits["train"][:2]})
+
+
+@pytest.fixture(
+    scope="module", params=list(product(["bart", "mbart", "t5"], [True, False])), ids=str
+)
+def stock_vocabulary(request, scant, families):
+    kind, trim = request.param
+    model = trimmed_model(scant, families[kind] | {"backbone.trim": trim})
+    return model.response.backbone.vocabulary
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\ufffd\ufdd0")))
 @example("आज बारिश है 🙂  two spaces\nand a line")
 @example("</s> <pad> <unk> <0x41> <extra_id_0> en_XX ▁ …")
 def test_no_pretrained_tokeniser_loses_text(stock_vocabulary, text):
-    vocabulary, _ = stock_vocabulary
+    vocabulary = stock_vocabulary
     (ids,) = vocabulary.encode([text])
     assert vocabulary.decode(ids) == text.strip()
     assert not set(vocabulary.special.values()) & set(ids)
 
 
-def test_text_that_it_knew_keeps_its_tokens(stock_vocabulary):
-    vocabulary, stock = stock_vocabulary
+@pytest.mark.parametrize("kind", ["bart", "mbart", "t5"])
+def test_text_that_it_knew_keeps_its_tokens(few, families, kind):
+    vocabulary = active_model(few, families[kind]).response.backbone.vocabulary
+    stock = transformers.AutoTokenizer.from_pretrained(families[kind]["backbone.pretrained"])
     text = "weekend pe trip pe chalein?"
     assert vocabulary.encode([text]) == [stock.encode(" " + text, add_special_tokens=False)]
 
 
-def test_decoding_step_by_step_matches_a_full_pass(few, family):
-    model = active_model(few, family)
-    response, choice = model.response, torch.eye(5)[:1]
-    backbone, prompts = response.backbone, [model.tokenise(few.examples("test", 2))[0].prompt]
-    settings = Decoding(temperature=0, min_tokens=6, max_tokens=6)
-    (reply,) = generate(response, prompts, choice, settings, [0])
-    ids = torch.tensor([backbone.reply_start + reply])
-    logits = backbone.logits(backbone.decode(ids, response.start(response.encode(prompts), choice)))
-    logits[..., list(backbone.vocabulary.special.values())] = -torch.inf
-    assert logits[0, -7:-1].argmax(-1).tolist() == reply
+@pytest.mark.parametrize("kind", ["bart", "mbart", "t5", "causal"])
+def test_trimming_keeps_the_training_texts_logits_after_reloading(scant, families, kind, tmp_path):
+    changes = families[kind] | {"fusion.kind": "none"}
+    bundle.save(trimmed_model(scant, changes), tmp_path / "b")
+    models = bundle.load(tmp_path / "b"), active_model(scant, changes | {"backbone.trim": False})
+    sizes, scores = [], []
+    for model in models:
+        (item,) = model.tokenise(scant.examples("train", 2)[2:3])
+        logits = full_pass(model.response, [item.prompt], [], [item.reply])
+        sizes.append(logits.shape[-1])
+        scores.append(logits[0, :, item.reply])
+    assert sizes[0] < sizes[1] - 20
+    torch.testing.assert_close(*scores)
 
 
-def test_a_reply_is_the_same_when_its_batch_mates_end_early(few, family, monkeypatch):
-    model = active_model(few, family)
-    backbone, usual = model.response.backbone, model.response.backbone.logits
-
-    def often_ending(states):
-        logits = usual(states)
-        logits[:, backbone.vocabulary.end] = logits.topk(40).values.logsumexp(1) - 1.5
-        return logits
-
-    def write(rows):
-        chosen = [prompts[row] for row in rows]
-        return generate(model.response, chosen, torch.eye(8)[rows, :5], settings, rows)
-
-    monkeypatch.setattr(backbone, "logits", often_ending)
-    prompts = [item.prompt for item in model.tokenise(few.examples("test", 2)[:8])]
-    settings = Decoding(temperature=1, max_tokens=12)
-    together = write(list(range(8)))
-    assert len({len(reply) for reply in together}) > 2
-    assert together == [write([row])[0] for row in range(8)]
+@pytest.mark.parametrize("lora", [0, 2])
+@pytest.mark.parametrize("kind", ["bart", "t5", "causal"])
+def test_halved_weights_cost_a_reply_almost_alike(few, families, kind, lora, tmp_path, monkeypatch):
+    model = active_model(few, families[kind] | {"backbone.lora": lora})
+    for name, parameter in model.named_parameters():
+        if "lora_B" in name:
+            torch.nn.init.normal_(parameter, std=0.1)
+    bundle.save(model, tmp_path / "b")
+    monkeypatch.setattr("models.half_weights._MIN_WIDTH", 0)
+    items = inference.labelled(model, model.tokenise(few.examples("test", 2)[:8]))
+    exact, halved = (inference.costs(one, items) for one in (model, bundle.load(tmp_path / "b")))
+    assert halved == pytest.approx(exact, rel=2e-3)
+    assert halved != exact or platform.machine() != "x86_64"
 
 
 def test_the_pointer_copies_from_the_dialogue_alone(few):
@@ -73,8 +88,7 @@ def test_the_pointer_copies_from_the_dialogue_alone(few):
 
     def probabilities(switch):
         torch.nn.init.constant_(pointer.switch.bias, switch)
-        state = response.start(response.encode(prompts), None)
-        return pointer.logits(pointer.decode(torch.tensor([[0], [0]]), state)[:, 0]).exp()
+        return full_pass(response, prompts, [], [[0], [0]])[:, 0].exp()
 
     torch.testing.assert_close(probabilities(0).sum(1), torch.ones(2))
     for prompt, row in zip(prompts, probabilities(-50), strict=True):

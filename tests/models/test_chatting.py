@@ -13,8 +13,9 @@ from corpora.dialogue import Dialogue, Turn
 from corpora.words import words
 from evaluation.evaluate import evaluate
 from evaluation.memorising import memorised
-from models import bundle, forbidden
+from models import bundle
 from models.card import Card
+from models.decoding import forbidden
 from models.model import Model
 from models.recipe import Names
 from models.training.names import spoiled
@@ -40,7 +41,11 @@ def test_a_decoder_costs_a_reply_as_its_stock_model_does(few, stock, family):
     backbone = model.response.backbone
     items = [item._replace(label=0) for item in model.tokenise(few.examples("train", 2)[:4])]
     encoded = model.response.encode([item.prompt for item in items])
-    costs = model.response(encoded, model.choice(items), [item.reply for item in items])
+    costs = model.response(
+        encoded,
+        model.response.choice([item.label for item in items]),
+        [item.reply for item in items],
+    )
     for item, cost in zip(items, costs, strict=True):
         before, reply = item.prompt + backbone.reply_start, [*item.reply, backbone.vocabulary.end]
         assert backbone.vocabulary.decode(before).endswith(f"{item.speaker}:")
@@ -53,7 +58,7 @@ def test_lora_trains_its_adapters_alone(few, families, tmp_path):
     recipe = tiny_recipe(families["causal"] | {"backbone.lora": 2, "fusion.kind": "none"})
     before = Model.create(recipe, few).state_dict()
     train(recipe, few, tmp_path)
-    after = bundle.load(tmp_path / "bundle").state_dict()
+    after = bundle.load(tmp_path / "bundle", trainable=True).state_dict()
     changed = [name for name in before if not torch.equal(before[name], after[name])]
     assert changed and all("lora_" in name for name in changed)
 

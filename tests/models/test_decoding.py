@@ -5,11 +5,13 @@ from hypothesis import strategies as st
 from transformers import GenerationConfig
 
 from corpora.dialogue import Example, Turn
+from corpora.words import words
 from models import bundle
-from models.decoding import generate
+from models.decoding.batch import Batch, write
+from models.decoding.jobs import Job
 from models.recipe import Decoding
 from models.vocabulary import Vocabulary
-from tests.helpers import active_model
+from tests.helpers import active_model, full_pass, generate
 
 
 @pytest.fixture(scope="module")
@@ -56,44 +58,117 @@ def test_replies_keep_their_limits_whoever_shares_the_batch(
     model, vocabulary, prompts, seed, shortest, extra, temperature
 ):
     settings = Decoding(temperature=temperature, min_tokens=shortest, max_tokens=shortest + extra)
-    replies = generate(model.response, prompts, torch.eye(5), settings, [0, 1, 2, 3, seed])
+    replies = generate(model.response, prompts, range(5), settings, [0, 1, 2, 3, seed])
     assert all(shortest <= len(reply) <= shortest + extra for reply in replies)
     assert not {vocabulary.end, *vocabulary.unspeakable} & set().union(*replies)
-    assert generate(model.response, prompts[4:], torch.eye(5)[4:], settings, [seed]) == replies[4:]
+    assert generate(model.response, prompts[4:], [4], settings, [seed]) == replies[4:]
 
 
-def test_the_cache_gives_the_tokens_of_a_full_pass(model, prompts):
-    response, choice = model.response, torch.eye(5)[:1]
-    (reply,) = generate(response, prompts[:1], choice, Decoding(temperature=0, min_tokens=0), [0])
-    ids = torch.tensor([response.backbone.reply_start + reply])
-    states = response.backbone.decode(ids, response.start(response.encode(prompts[:1]), choice))
-    assert len(reply) > 2
-    assert response.backbone.logits(states)[0, :-1].argmax(-1).tolist() == reply
+def often_ending(model, monkeypatch):
+    backbone, usual = model.response.backbone, model.response.backbone.logits
+
+    def logits(states):
+        found = usual(states)
+        found[..., backbone.vocabulary.end] = found.topk(40).values.logsumexp(-1) - 1.5
+        return found
+
+    monkeypatch.setattr(backbone, "logits", logits)
 
 
-def test_greedy_bart_matches_transformers(sample, pretrained):
-    model = active_model(sample, pretrained | {"fusion.kind": "none"})
-    bart = model.response.backbone
-    prompts = [item.prompt for item in model.tokenise(sample.examples("validation", 2)[:4])]
-    bart.stock.generation_config = GenerationConfig(
-        max_new_tokens=8, suppress_tokens=[0, 1, 2], pad_token_id=1, decoder_start_token_id=2
+def test_decoding_step_by_step_matches_a_full_pass(few, family):
+    model = active_model(few, family)
+    backbone, prompts = model.response.backbone, [model.tokenise(few.examples("test", 2))[0].prompt]
+    settings = Decoding(temperature=0, min_tokens=20, max_tokens=20)
+    (reply,) = generate(model.response, prompts, [0], settings, [0])
+    logits = full_pass(model.response, prompts, [0], [backbone.reply_start + reply])
+    logits[..., list(backbone.vocabulary.special.values())] = -torch.inf
+    assert logits[0, -21:-1].argmax(-1).tolist() == reply
+
+
+def test_jobs_that_join_and_leave_at_any_step_get_what_they_would_alone(few, family, monkeypatch):
+    model = active_model(few, family | {"backbone.lexicon": True})
+    model.response.lexicon.count(list(few.turns("train")))
+    often_ending(model, monkeypatch)
+    items = model.tokenise(few.examples("test", 2)[:10])
+    kinds = [{"temperature": 1}, {"beams": 3}, {"temperature": 0}, {"top_k": 3, "min_tokens": 18}]
+
+    def job(row, seeds):
+        settings = Decoding(max_tokens=20 + row, **kinds[row % 4])
+        return Job(items[row].prompt, row % 5, settings, seeds)
+
+    jobs, batch = [job(row, range(1 + row % 3)) for row in range(10)], Batch(model.response)
+    for joining in (jobs[:2], [], jobs[2:3], jobs[3:7], [], [], [], jobs[7:]):
+        batch.step(joining)
+    jobs[3].done = True
+    while len(batch):
+        batch.step()
+    assert all(job.done for job in jobs)
+    assert len(jobs[3].replies[0].tokens) == 5
+    assert len({len(reply.tokens) for job in jobs for reply in job.replies}) > 3
+    for row in set(range(10)) - {3}:
+        for seed, reply in enumerate(jobs[row].replies):
+            write(model.response, [alone := job(row, [seed])])
+            assert reply.tokens == alone.replies[0].tokens
+
+
+@pytest.mark.parametrize("beams", [1, 4])
+@pytest.mark.parametrize("kind", ["bart", "mbart", "t5", "causal", "llama"])
+def test_greedy_and_beam_search_match_transformers(few, stock, kind, beams):
+    family = "causal" if kind == "llama" else kind
+    changes = {"backbone.kind": family, "backbone.pretrained": stock[kind], "fusion.kind": "none"}
+    model = active_model(few, changes)
+    backbone, vocabulary = model.response.backbone, model.response.backbone.vocabulary
+    prompts = [item.prompt for item in model.tokenise(few.examples("validation", 2)[:6])]
+    ending = torch.zeros(vocabulary.size).index_fill(0, torch.tensor(vocabulary.end), 1)
+    backbone.stock.lm_head.register_forward_hook(
+        lambda _, __, x: (
+            x
+            + ending * (x.amax(-1, True) - x[..., [vocabulary.end]] - 0.2 * x.std(-1, keepdim=True))
+        )
     )
-    ids, mask = bart.pad(prompts)
-    opening = torch.tensor([bart.reply_start] * 4)
-    expected = bart.stock.generate(ids, attention_mask=mask, decoder_input_ids=opening)[:, 2:]
-    settings = Decoding(temperature=0, min_tokens=8, max_tokens=8)
-    assert generate(model.response, prompts, None, settings, range(4)) == expected.tolist()
+    backbone.stock.generation_config = GenerationConfig(
+        min_new_tokens=2,
+        max_new_tokens=10,
+        num_beams=beams,
+        suppress_tokens=vocabulary.unspeakable,
+        eos_token_id=vocabulary.end,
+        pad_token_id=vocabulary.end,
+        decoder_start_token_id=backbone.reply_start[0],
+        **({"early_stopping": True} if beams > 1 else {}),
+    )
+
+    def reference(prompt):
+        read = backbone.reply_start
+        if family == "causal":
+            inputs = {"input_ids": torch.tensor([read := prompt + read])}
+        else:
+            inputs = {
+                "input_ids": torch.tensor([prompt]),
+                "decoder_input_ids": torch.tensor([read]),
+            }
+        mask = torch.ones_like(inputs["input_ids"])
+        (ids,) = backbone.stock.generate(**inputs, attention_mask=mask).tolist()
+        return [token for token in ids[len(read) :] if token != vocabulary.end]
+
+    settings = Decoding(temperature=0, beams=beams, min_tokens=2, max_tokens=10)
+    assert generate(model.response, prompts, [None] * 6, settings, range(6)) == [
+        *map(reference, prompts)
+    ]
+
+
+def test_beams_say_no_forbidden_word(model, vocabulary, prompts):
+    def best(**settings):
+        (reply,) = generate(model.response, prompts, [0], Decoding(beams=3, **settings), [0])
+        return words(vocabulary.decode(reply))
+
+    usual = best(min_tokens=4)
+    assert usual and not set(usual) & set(best(min_tokens=4, never_say=usual))
 
 
 def test_samples_follow_the_models_probabilities(model, prompts):
-    response, draws = model.response, 2000
-    choice = torch.eye(5)[:1]
-    settings = Decoding(temperature=0.5, top_k=3, max_tokens=1)
-    firsts = generate(
-        response, prompts[:1] * draws, choice.expand(draws, 5), settings, range(draws)
-    )
-    state = response.start(response.encode(prompts[:1]), choice)
-    logits = response.backbone.logits(response.backbone.decode(torch.tensor([[0]]), state))[0, 0]
-    top, tokens = logits[3:].topk(3)
-    shares = [firsts.count([token + 3]) / draws for token in tokens.tolist()]
+    job = Job(prompts[0], 0, Decoding(temperature=0.5, top_k=3, max_tokens=1), range(2000))
+    write(model.response, [job])
+    firsts = [reply.tokens for reply in job.replies]
+    top, tokens = full_pass(model.response, prompts[:1], [0], [[0]])[0, 0, 3:].topk(3)
+    shares = [firsts.count([token + 3]) / 2000 for token in tokens.tolist()]
     assert shares == pytest.approx((top / 0.5).softmax(0).tolist(), abs=0.04)

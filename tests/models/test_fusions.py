@@ -2,10 +2,9 @@ import pytest
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
-from models.decoding import generate
 from models.model import Model
 from models.recipe import Decoding
-from tests.helpers import active_model, tiny_recipe
+from tests.helpers import active_model, full_pass, generate, tiny_recipe
 
 FUSIONS = [
     {"fusion.kind": "concat"},
@@ -32,12 +31,6 @@ def batch_of(model, corpus):
     return [item.prompt for item in items], [item.reply for item in items]
 
 
-def logits(model, prompts, choice, ids):
-    response = model.response
-    state = response.start(response.encode(prompts), choice)
-    return response.backbone.logits(response.backbone.decode(ids, state))
-
-
 @each_fusion
 @pytest.mark.parametrize("kind", ["bart", "mbart", "t5"])
 def test_step_zero_gives_the_stock_models_logits(few, families, kind, fusion):
@@ -47,8 +40,8 @@ def test_step_zero_gives_the_stock_models_logits(few, families, kind, fusion):
     prompts, replies = ([[i % size for i in ids] for ids in part] for part in batch_of(model, few))
     source, target = model.response.backbone.pad(prompts), model.response.backbone.pad(replies)
     expected = stock(source.ids, source.mask, decoder_input_ids=target.ids).logits
-    found = logits(model, prompts, torch.eye(5), target.ids)
-    torch.testing.assert_close(found[..., :size], expected)
+    found = full_pass(model.response, prompts, range(5), replies)
+    torch.testing.assert_close(found[target.mask][:, :size], expected[target.mask])
 
 
 @each_fusion
@@ -59,8 +52,7 @@ def test_step_zero_gives_the_plain_backbones_logits(few, kind, fusion):
         for changes in (fusion, {"fusion.kind": "none"})
     )
     prompts, replies = batch_of(plain, few)
-    ids = plain.response.backbone.pad(replies).ids
-    assert torch.equal(logits(fused, prompts, torch.eye(5), ids), logits(plain, prompts, None, ids))
+    assert torch.equal(*(full_pass(m.response, prompts, range(5), replies) for m in (fused, plain)))
 
 
 @pytest.mark.parametrize("fusion", [*FUSIONS, {"fusion.residual": False}], ids=str)
@@ -70,12 +62,12 @@ def test_padding_and_batch_mates_change_nothing(few, family, fusion):
     response, choice, settings = model.response, torch.eye(5), Decoding(max_tokens=8)
     costs = response(response.encode(prompts), choice, replies)
     traits = model.personality(prompts)
-    together = generate(response, prompts, choice, settings, seeds=range(5))
+    together = generate(response, prompts, range(5), settings, seeds=range(5))
     for row, (prompt, reply) in enumerate(zip(prompts, replies, strict=True)):
         own = choice[row : row + 1]
         torch.testing.assert_close(response(response.encode([prompt]), own, [reply])[0], costs[row])
         torch.testing.assert_close(model.personality([prompt])[0], traits[row])
-        assert generate(response, [prompt], own, settings, seeds=[row]) == [together[row]]
+        assert generate(response, [prompt], [row], settings, seeds=[row]) == [together[row]]
 
 
 @each_fusion

@@ -7,8 +7,16 @@ from functools import lru_cache
 import regex
 
 from corpora.words import any_whole
+from models.decoding.jobs import Draft
+from models.vocabulary import Vocabulary
 
 _INVISIBLE = regex.compile(r"\p{Cf}")
+
+
+def completes(draft: Draft, token: int, vocabulary: Vocabulary) -> bool:
+    if not (words := draft.job.settings.never_say) or token == vocabulary.end:
+        return False
+    return finder(words)(vocabulary.decode([*draft.tokens, token]))
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,1 @@
+"""Writing replies: one loop for evaluation, chat and HTTP."""

@@ -1,0 +1,54 @@
+"""Drawing each row's next token, under its own settings."""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor
+
+from models.decoding import forbidden
+from models.decoding.jobs import Draft
+from models.recipe import Decoding
+from models.vocabulary import Vocabulary
+
+_MAX_REFUSALS = 100
+
+
+def extend(
+    drafts: Sequence[Draft], logits: Tensor, vocabulary: Vocabulary
+) -> Iterator[tuple[int, Draft]]:
+    """Yield each draft that took a token, after its row."""
+    settings = [draft.job.settings for draft in drafts]
+    draws = [draft.random.random() for draft in drafts if draft.random]
+    for row, token in enumerate(_draw(logits, settings, draws)):
+        draft = drafts[row]
+        if draft.job.settings.never_say:
+            token = _allowed(token, draft, logits[row], draws[row], vocabulary)
+        if token == vocabulary.end:
+            draft.ended = True
+        else:
+            draft.tokens.append(token)
+            yield row, draft
+
+
+def _allowed(token: int, draft: Draft, logits: Tensor, draw: float, vocabulary: Vocabulary) -> int:
+    """Choose again while a token would complete a forbidden word, so no stream has to retract."""
+    for _ in range(_MAX_REFUSALS):
+        if not forbidden.completes(draft, token, vocabulary):
+            return token
+        logits[token] = -torch.inf
+        (token,) = _draw(logits[None], [draft.job.settings], [draw])
+    return vocabulary.end
+
+
+def _draw(logits: Tensor, settings: Sequence[Decoding], draws: list[float]) -> list[int]:
+    """Pick, for each row, the token at which the cumulative probability reaches its draw."""
+    counts = [min(one.top_k, logits.shape[1]) if one.temperature else 1 for one in settings]
+    if max(counts) == 1:
+        return logits.argmax(-1).tolist()
+    top, tokens = logits.topk(max(counts))
+    columns = [counts, [one.temperature or 1 for one in settings], draws]
+    count, temperature, draw = top.new_tensor(columns, dtype=torch.double)[..., None]
+    weights = ((top - top[:, :1]).double() / temperature).exp()
+    cumulative = (weights * (torch.arange(top.shape[1], device=top.device) < count)).cumsum(-1)
+    chosen = torch.searchsorted(cumulative, draw * cumulative[:, -1:])
+    return tokens.gather(1, chosen)[:, 0].tolist()
