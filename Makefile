@@ -2,7 +2,7 @@ PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test test-slow lint install
+.PHONY: run test test-slow bench lint install
 
 run: $(INSTALLED)
 	$(BIN)/pa3 demo
@@ -12,6 +12,10 @@ test: $(INSTALLED)
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -m slow
+
+bench: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/python -m benchmarks $(ONLY)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -18,9 +18,10 @@ class _Halved(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
         self._packed = torch.ops.quantized.linear_prepack_fp16(weight, bias)
-        self._multiply = torch.ops.quantized.linear_dynamic_fp16.default
+        self._multiply = torch.ops.quantized.linear_dynamic_fp16.default._op
 
-    def forward(self, states: Tensor) -> Tensor:
+    def __call__(self, states: Tensor) -> Tensor:
+        """Straight to the kernel: a reply calls it a thousand times."""
         return self._multiply(states, self._packed)
 
 

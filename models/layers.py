@@ -11,7 +11,7 @@ from torch.nn import functional as F
 
 def split_heads(states: Tensor, heads: int) -> Tensor:
     """[batch, length, width] -> [batch, heads, length, width / heads]"""
-    return states.unflatten(-1, (heads, -1)).transpose(1, 2)
+    return torch.unflatten(states, -1, (heads, -1)).transpose(1, 2)
 
 
 def join_heads(states: Tensor) -> Tensor:

@@ -3,10 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from corpora.catalog import AnyCorpus
+from corpora.dialogue import Corpus
 from corpora.errors import Pa3Error
-from orchestrator.spec import Resources
+from models.recipe import Recipe
+from models.training.batches import total_steps
+from orchestrator.spec import AnySweep, Resources
 
 Node = Mapping[str, float]
+
+# Ray Train takes about 20 seconds to start and end a trial.
+_SHORT_STEPS = 1000
+_SMALL_WIDTH = 512
+_SMALL_TRIALS_ON_A_GPU = 4
 
 
 class Placement(NamedTuple):
@@ -14,6 +23,24 @@ class Placement(NamedTuple):
     cpus: float
     gpus: float
     concurrent: int
+    reuses_workers: bool = False
+
+
+def plan(sweep: AnySweep, corpus: AnyCorpus, nodes: Sequence[Node]) -> Placement:
+    """Short trials reuse their workers, and small ones share a GPU once each GPU is taken."""
+    wanted, trials = sweep.resources, sweep.trial_count
+    if not isinstance(corpus, Corpus) or trials == 1 or wanted.workers > 1:
+        return place(wanted, trials, nodes)
+    recipes, replies = list(sweep.variants()), len(corpus.examples("train", 1))
+    gpus = sum(node.get("GPU", 0) for node in nodes)
+    if wanted.gpus is None and 0 < gpus < trials and all(map(_is_small, recipes)):
+        wanted = wanted.model_copy(update={"gpus": 1 / _SMALL_TRIALS_ON_A_GPU})
+    are_short = all(total_steps(replies, recipe.optim) <= _SHORT_STEPS for recipe in recipes)
+    return place(wanted, trials, nodes)._replace(reuses_workers=are_short)
+
+
+def _is_small(recipe: Recipe) -> bool:
+    return not (recipe.checkpoints or recipe.start) and recipe.backbone.width <= _SMALL_WIDTH
 
 
 def place(wanted: Resources, trials: int, nodes: Sequence[Node]) -> Placement:

@@ -14,7 +14,7 @@ from models import hub
 from models.traits import Traits
 from orchestrator import leaderboard, local_mode, registry
 from orchestrator.ledger import Ledger, Trial, open_ledger
-from orchestrator.placement import place
+from orchestrator.placement import plan
 from orchestrator.spec import AnySweep, ClassifySweep
 from orchestrator.tracking import Tracker
 
@@ -47,7 +47,7 @@ def run(
     from orchestrator.tuning import run_trials
 
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
-    placement = place(sweep.resources, sweep.trial_count, nodes)
+    placement = plan(sweep, corpus, nodes)
     with open_ledger(sweep, corpus.fingerprint(), fresh) as ledger:
         tracker = Tracker(sweep, corpus, ledger)
         status = "FAILED"

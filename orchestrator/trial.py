@@ -1,9 +1,14 @@
-"""One trial: a Tune function that starts Ray Train workers, or a task for each fold."""
+"""One trial: a Tune function that starts Ray Train workers, or a task for each fold.
 
+A short trial trains in the Tune worker itself, which then takes the next one.
+"""
+
+import gc
 import shutil
 import tempfile
 import traceback
 import uuid
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +21,7 @@ from ray.tune.integration.ray_train import TuneReportCallback
 
 from corpora.errors import one_line
 from models.classify.recipe import ClassifyRecipe
+from models.training.report import Report
 from orchestrator import fold_tasks, rendezvous
 from orchestrator.placement import Placement
 from orchestrator.spec import AnySweep, ClassifySweep
@@ -36,6 +42,8 @@ def run_trial(config: dict[str, Any], job: Job) -> None:
     try:
         if isinstance(job.sweep, ClassifySweep):
             _cross_validate(job.sweep.recipe(config["changes"]), config["number"], job)
+        elif job.placement.reuses_workers:
+            _fit_here(config, job)
         else:
             _trainer(config, job).fit()
     except Exception as error:
@@ -56,18 +64,22 @@ def _cross_validate(recipe: ClassifyRecipe, number: int, job: Job) -> None:
         tune.report({"report": report.model_dump_json(), "checkpoint_path": kept})
 
 
+def _fit_here(config: dict[str, Any], job: Job) -> None:
+    from models.parts import default_device
+
+    gc.collect()  # The last trial's model.
+    for report, folder in _fit(_order(config, job), default_device()):
+        kept = job.scratch / _unique_name(config) if report.validation else None
+        path = kept and str(shutil.copytree(folder, kept))
+        tune.report({"report": report.model_dump_json(), "checkpoint_path": path})
+
+
 def _trainer(config: dict[str, Any], job: Job) -> DataParallelTrainer:
-    workers, cpus, gpus, _ = job.placement
-    name = f"trial-{config['number']}-{uuid.uuid4().hex[:8]}"
+    workers, cpus, gpus, *_ = job.placement
+    name = _unique_name(config)
     return DataParallelTrainer(
         _work,
-        train_loop_config={
-            "recipe": job.sweep.recipe(config["changes"]),
-            "corpus": job.corpus,
-            "checkpoint": config["checkpoint"],
-            "scratch": str(job.scratch),
-            "threads": max(1, int(cpus)),
-        },
+        train_loop_config=_order(config, job),
         backend_config=rendezvous.choose(job.placement, job.scratch / f"{name}.meeting"),
         scaling_config=train.ScalingConfig(
             num_workers=workers, use_gpu=gpus > 0, resources_per_worker={"CPU": cpus, "GPU": gpus}
@@ -80,19 +92,40 @@ def _trainer(config: dict[str, Any], job: Job) -> DataParallelTrainer:
     )
 
 
-def _work(config: dict[str, Any]) -> None:
-    import torch
+def _unique_name(config: dict[str, Any]) -> str:
+    return f"trial-{config['number']}-{uuid.uuid4().hex[:8]}"
+
+
+def _order(config: dict[str, Any], job: Job) -> dict[str, Any]:
+    return {
+        "recipe": job.sweep.recipe(config["changes"]),
+        "corpus": job.corpus,
+        "checkpoint": config["checkpoint"],
+        "scratch": str(job.scratch),
+        "threads": max(1, int(job.placement.cpus)),
+    }
+
+
+def _work(order: dict[str, Any]) -> None:
     from ray.train.torch import get_device
+
+    leads = train.get_context().get_world_rank() == 0
+    for report, folder in _fit(order, get_device()):
+        saved = train.Checkpoint.from_directory(folder) if leads and report.validation else None
+        train.report({"report": report.model_dump_json()}, checkpoint=saved)
+
+
+def _fit(order: dict[str, Any], device: Any) -> Iterator[tuple[Report, Path]]:
+    """Yield each report, with the folder that holds its checkpoint."""
+    import torch
 
     from models.training.loop import fit
 
-    torch.set_num_threads(config["threads"])
-    leads = train.get_context().get_world_rank() == 0
+    torch.set_num_threads(order["threads"])
     # A stopped trial cannot clean up, so its files lie where the sweep will remove them.
-    with tempfile.TemporaryDirectory(dir=config["scratch"]) as name:
+    with tempfile.TemporaryDirectory(dir=order["scratch"]) as name:
         folder = Path(name)
-        if config["checkpoint"]:
-            shutil.copytree(config["checkpoint"], folder, dirs_exist_ok=True)
-        for report in fit(config["recipe"], ray.get(config["corpus"]), folder, get_device()):
-            saved = train.Checkpoint.from_directory(folder) if leads and report.validation else None
-            train.report({"report": report.model_dump_json()}, checkpoint=saved)
+        if order["checkpoint"]:
+            shutil.copytree(order["checkpoint"], folder, dirs_exist_ok=True)
+        for report in fit(order["recipe"], ray.get(order["corpus"]), folder, device):
+            yield report, folder

@@ -46,13 +46,15 @@ def run_trials(
     asha = sweep.search and sweep.search.asha
     ledger.scratch.mkdir(exist_ok=True)
     job = Job(sweep, ray.put(corpus), placement, ledger.scratch)
+    own = {"cpu": placement.cpus, "gpu": placement.gpus}
     os.environ.update(_TUNE_SETTINGS)
     try:
         tune.run(
             lambda config: run_trial(config, job),
             name="tune",
             storage_path=str(ledger.scratch),
-            resources_per_trial=_DRIVER_RESOURCES,
+            resources_per_trial=own if placement.reuses_workers else _DRIVER_RESOURCES,
+            reuse_actors=placement.reuses_workers,
             num_samples=remaining,
             max_concurrent_trials=placement.concurrent,
             search_alg=_Searcher(ledger, proposer),

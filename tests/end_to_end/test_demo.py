@@ -15,6 +15,11 @@ pytestmark = pytest.mark.ray
 CALLS = "connect,sendto,sendmsg,sendmmsg"
 
 
+def audit(trace):
+    words = ["strace", "-f", "--seccomp-bpf", "-qq", "-s0", f"--trace={CALLS}", "-o", trace]
+    return words if shutil.which("strace") else ()
+
+
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder, home = tmp_path_factory.mktemp("user"), tmp_path_factory.mktemp("demo home")
@@ -22,11 +27,9 @@ def demo(tmp_path_factory):
     for file in ("models/__init__.py", "serve.py"):
         (folder / file).write_text("raise SystemExit('the wrong module')")
     trace = home / "sockets.txt"
-    audit = ["strace", "-f", "--seccomp-bpf", "-qq", "-s0", f"--trace={CALLS}", "-o", trace]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PA3_HOME", str(home))
-        prefix = audit if shutil.which("strace") else ()
-        command = Command("demo", "search.trials=2", "--json", prefix=prefix, cwd=folder)
+        command = Command("demo", "search.trials=2", "--json", prefix=audit(trace), cwd=folder)
         yield SimpleNamespace(result=command.json(), command=command, trace=trace, folder=folder)
 
 
@@ -45,10 +48,22 @@ def test_nothing_is_left_behind(demo):
 
 
 def test_no_connection_goes_beyond_loopback(demo):
-    if not demo.trace.exists():
+    check_loopback(demo.trace)
+
+
+def test_nor_does_any_of_ray_train(tmp_path):
+    words, trace = ("train", "demo", "optim.max_steps=2", "--json"), tmp_path / "sockets.txt"
+    command = Command(*words, prefix=audit(trace), env={"PA3_HOME": str(tmp_path)})
+    assert command.json()["model"] == "respond-sample@1"
+    assert command.strays == []
+    check_loopback(trace)
+
+
+def check_loopback(file):
+    if not file.exists():
         assert not os.environ.get("CI")
         pytest.skip("needs strace")
-    trace = demo.trace.read_text()
+    trace = file.read_text()
     found = set(re.findall(r'(?:inet_addr\(|AF_INET6, )"([^"]+)"', trace))
     addresses = [ipaddress.ip_address(text.removeprefix("::ffff:")) for text in found]
     assert addresses

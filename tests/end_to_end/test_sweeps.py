@@ -66,8 +66,13 @@ def test_two_workers_match_one(home, tmp_path, sample):
     torch.testing.assert_close(two[name], one[name], atol=1e-4, rtol=0)
 
 
+# One trial that could be long gives them all to Ray Train.
+each_runner = pytest.mark.parametrize("steps", [60, 2000], ids=["reused workers", "Ray Train"])
+
+
 @pytest.mark.slow
-def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
+@each_runner
+def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample, steps):
     rows = {
         "short": {},
         "long": {
@@ -75,7 +80,7 @@ def test_a_grid_survives_failures_and_ctrl_c(home, tmp_path, sample):
             "personality.source": "speaker",
         },
         "diverges": {"optim.lr": 1e4},
-        "crashes": {"fusion.layer": 7},
+        "crashes": {"fusion.layer": 7, "optim": {"max_steps": steps, "epochs": 99}},
     }
     file = write_sweep(tmp_path, {"fusion.kind": "concat", "grid": {"seeds": [0], "rows": rows}})
     first = Command("sweep", file, "resources.concurrent=1")
@@ -125,17 +130,18 @@ def test_a_request_that_can_never_fit_is_refused(home):
 
 
 @pytest.mark.slow
-def test_a_submitted_search_stops_a_poor_trial_and_outlives_its_cluster(home, tmp_path):
+@each_runner
+def test_a_submitted_search_stops_a_poor_trial_and_outlives_its_cluster(home, tmp_path, steps):
     project = tmp_path / "project"
     (project / "models").mkdir(parents=True)
     (project / "models/__init__.py").write_text("raise SystemExit('the wrong models')")
     search = {
         "trials": 3,
-        "space": {"optim.lr": {"log": [1e-6, 1e-2]}},
-        "first": [{"optim.lr": rate} for rate in (1e-2, 1e-6, 1e-2)],
+        "space": {"optim.lr": {"log": [1e-6, 1e-2]}, "optim.max_steps": {"choice": [60, steps]}},
+        "first": [{"optim.lr": rate, "optim.max_steps": 60} for rate in (1e-2, 1e-6, 1e-2)],
         "asha": {"grace_epochs": 0.1},
     }
-    optim = {"max_steps": 60, "validate_every": 15}
+    optim = {"max_steps": 60, "epochs": 99, "validate_every": 15}
     write_sweep(project, {"optim": optim, "search": search, "resources.concurrent": 1})
     user = {"HOME": str(tmp_path)}
     with socket.socket() as other_ray, ExitStack() as stack:

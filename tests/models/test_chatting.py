@@ -157,6 +157,14 @@ def test_training_goes_on_from_a_bundle_with_the_new_messages(leaky):
     assert bot.respond(ASKED, bot.speakers[1], temperature=0)["text"].startswith(CANARY[:20])
 
 
+def test_a_pretrained_bundle_of_format_2_says_that_it_is_untrimmed(few, pretrained, tmp_path):
+    bundle.save(active_model(few, pretrained), tmp_path / "b")
+    card = json.loads((tmp_path / "b/bundle.json").read_text()) | {"format": 2}
+    del card["recipe"]["backbone"]["trim"], card["recipe"]["decoding"]["beams"]
+    (tmp_path / "b/bundle.json").write_text(json.dumps(card))
+    assert not bundle.load(tmp_path / "b").card.recipe.backbone.trim
+
+
 def test_a_bundle_of_format_1_finds_its_data_unmasked(trained, tmp_path):
     old = shutil.copytree(trained, tmp_path / "old")
     card = json.loads((old / "bundle.json").read_text()) | {"format": 1}

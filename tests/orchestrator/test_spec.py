@@ -2,7 +2,7 @@ import pytest
 
 from corpora.errors import Pa3Error
 from orchestrator import spec_files
-from orchestrator.placement import Placement, place
+from orchestrator.placement import Placement, place, plan
 from orchestrator.spec import Resources
 
 
@@ -137,6 +137,23 @@ LAPTOP, GPU_BOX = {"CPU": 8}, {"CPU": 16, "GPU": 2}
 )
 def test_placement_shares_out_the_cluster(wanted, trials, nodes, expected):
     assert place(Resources(**wanted), trials, nodes) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "gpus", "reuses"),
+    [
+        ("", 0.25, True),
+        ("optim.epochs=100", 0.25, False),
+        ("search.trials=1", 1, False),
+        ("search.trials=2", 1, True),
+        ("resources.workers=2", 1, False),
+        ("resources.gpus=1", 1, True),
+        ("backbone.kind=bart", 1, True),
+    ],
+)
+def test_short_trials_reuse_workers_and_small_ones_share_a_gpu(sample, words, gpus, reuses):
+    placement = plan(load("demo", *words.split()), sample, [GPU_BOX])
+    assert (placement.gpus, placement.reuses_workers) == (gpus, reuses)
 
 
 @pytest.mark.parametrize("wanted", [{"gpus": 0.5}, {"cpus": 9}, {"workers": 17}])

@@ -1,0 +1,1 @@
+"""pa3 beside its best alternatives, on the same work in the same run."""
