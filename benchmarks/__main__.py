@@ -16,6 +16,7 @@ def rows(race: Race, laps: dict[str, list[Lap]]) -> Iterator[tuple[str, ...]]:
     for target in race.targets:
         ours, theirs = laps[target.ours], laps[target.peer]
         ratios = [b.seconds / a.seconds for a, b in zip(ours, theirs, strict=True)]
+        verdict = "met" if median(ratios) >= target.speed_up else "**missed**"
         checks = (
             f"{key}: "
             + " / ".join(f"{fmean(x.facts[key] for x in one):.4g}" for one in (ours, theirs))
@@ -26,7 +27,7 @@ def rows(race: Race, laps: dict[str, list[Lap]]) -> Iterator[tuple[str, ...]]:
             f"{target.ours}: {median(lap.seconds for lap in ours):.3g} s",
             f"{target.peer}: {median(lap.seconds for lap in theirs):.3g} s",
             f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})",
-            f"{target.speed_up:.2g}, {'met' if median(ratios) >= target.speed_up else '**missed**'}",
+            f"{target.speed_up:.2g}, {verdict}",
             " / ".join(f"{max(lap.gigabytes for lap in one):.1f}" for one in (ours, theirs)),
             "; ".join(checks),
         )

@@ -40,7 +40,9 @@ def races() -> Iterator[Race]:
     for name, way in _WAYS.items():
         contenders = {"pa3": partial(_ours, folder, way), "generate()": partial(_peer, folder, way)}
         count = "all" if work.ON_GPU else way.cpu_prompts
-        yield Race(f"Decoding {count} test prompts, {name}", contenders, [Target(*contenders, 2)])
+        yield Race(
+            f"Decoding {count} test prompts, {name}", contenders, [Target("pa3", "generate()", 2)]
+        )
 
 
 def _prompts(model: Model, way: _Way, seed: int) -> list[list[int]]:

@@ -24,7 +24,7 @@ _REPLIES_IN_A_ROUND = 5
 
 
 def races() -> Iterator[Race]:
-    contenders = {
+    contenders: dict[str, Callable[[], Round]] = {
         "with PA3": partial(_ours, work.PA3),
         "pa3": partial(_ours, work.PLAIN),
         "generate()": _generate,
@@ -98,6 +98,6 @@ def _ctranslate2() -> Round:
         (result,) = translator.translate_batch(
             [tokens], beam_size=1, min_decoding_length=_TOKENS, max_decoding_length=_TOKENS
         )
-        return vocabulary.decode([tokenizer.token_to_id(x) for x in result.hypotheses[0]])
+        return vocabulary.decode([tokenizer.token_to_id(x) or 0 for x in result.hypotheses[0]])
 
     return _timing(reply)

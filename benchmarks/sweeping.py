@@ -14,13 +14,21 @@ from benchmarks.race import Facts, Race, Round, Target
 from corpora.home import home
 
 _RATES = [round(5e-4 * 1.2**step, 6) for step in range(16)]
-_SETTINGS = {"context": {"turns": 2, "tokens": 64}, "optim": {"batch_size": 16, "max_steps": 40}}
+_SETTINGS = {
+    "context": {"turns": 2, "tokens": 64},
+    "optim": {"batch_size": 16, "max_steps": 40, "warmup": 0},
+}
 
 
 def races() -> Iterator[Race]:
     model = str(_small_bart())
     contenders = {"pa3": partial(_ours, model), "Tune + TorchTrainer": partial(_peer, model)}
-    yield Race("A sweep of 16 short trials", contenders, [Target(*contenders, 2)], rounds=2)
+    yield Race(
+        "A sweep of 16 short trials",
+        contenders,
+        [Target("pa3", "Tune + TorchTrainer", 2)],
+        rounds=2,
+    )
 
 
 def _small_bart() -> Path:
@@ -96,7 +104,7 @@ def _peer_sweep(model: str, seed: int) -> float:
             ),
             run_config=tune.RunConfig(storage_path=storage, verbose=0),
         ).fit()
-        return min((result.metrics or {})["bits"] for result in results)
+        return results.get_dataframe()["bits"].min(skipna=False)
 
 
 def _peer_fit(config: dict[str, Any]) -> None:

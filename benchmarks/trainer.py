@@ -66,7 +66,7 @@ def train(model: Any, data: list[Row], recipe: Recipe, **options: Any) -> Facts:
             report_to="none",
             **options,
         )
-        trainer = Seq2SeqTrainer(model, arguments, collate, data)  # type: ignore[arg-type]
+        trainer = Seq2SeqTrainer(model, arguments, collate, data)
         trainer.remove_callback(PrinterCallback)
         start = time.perf_counter()
         trainer.train()

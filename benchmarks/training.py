@@ -23,7 +23,7 @@ from models.training import loop
 from models.training.updater import Updater
 from models.vocabulary import Vocabulary
 
-_CPU_STEPS = {4: 20, 32: 3}  # A GPU runs the whole epoch.
+_CPU_STEPS = {4: 16, 32: 2}  # A GPU runs the whole epoch.
 _CPU_VALIDATED = 64
 
 

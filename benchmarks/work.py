@@ -37,7 +37,11 @@ def masac() -> Corpus:
 
 
 def recipe(changes: Mapping[str, Any]) -> Recipe:
-    usual = {"data": "masac", "backbone": {"kind": "bart"}, "optim": {"lr": 1e-4, "epochs": 1}}
+    usual = {
+        "data": "masac",
+        "backbone": {"kind": "bart"},
+        "optim": {"lr": 1e-4, "epochs": 1, "warmup": 0},
+    }
     return Recipe(**merge(usual, changes))
 
 

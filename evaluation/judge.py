@@ -5,9 +5,9 @@ from statistics import fmean
 
 from corpora.dialogue import Corpus, Example, Split
 from corpora.errors import Pa3Error
-from evaluation import memorising
 from evaluation.code_mixing import CodeMixing
 from evaluation.floors import floors, named_floor
+from evaluation.memorising import Memorised
 from evaluation.metrics import METRICS, Overlap, check_names
 from evaluation.style import describe
 from evaluation.voice import Voice
@@ -28,9 +28,9 @@ class Judge:
         self.overlap = Overlap([name for name in metrics if name in METRICS])
         self.mixing = CodeMixing() if "cmi" in metrics else None
         self.voice = Voice(corpus) if "voice" in metrics else None
-        others = {"voice": self.voice, "cmi": self.mixing}
+        self.memorised = Memorised(corpus)
+        others = {"voice": self.voice, "cmi": self.mixing, "memorised": self.memorised}
         self.settings = self.overlap.settings | {k: v.settings for k, v in others.items() if v}
-        self.settings["memorised"] = memorising.SETTINGS
 
     def text(self, replies: Sequence[str], contexts: Sequence[Example]) -> Scores:
         """The speaker was given, so only the words count. `contexts` are what the model saw."""
@@ -46,7 +46,7 @@ class Judge:
 
     def style(self, replies: Sequence[str], contexts: Sequence[Example]) -> Scores:
         scores = describe(replies, contexts)
-        scores["memorised"] = memorising.memorised(replies, self.corpus)
+        scores["memorised"] = self.memorised(replies)
         if self.mixing:
             scores["cmi"] = self.mixing(replies)
         if self.voice:

@@ -2,25 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from corpora.dialogue import Corpus
 from corpora.words import words
 
 RUN = 6
-SETTINGS = f"words inside a run of {RUN} that some training turn also has"
 
 
-def memorised(replies: Sequence[str], corpus: Corpus) -> float:
-    """In percent of the replies' words."""
-    written = [words(reply) for reply in replies]
-    wanted = {run for reply in written for run in _runs(reply)}
-    turns = corpus.turns("train") if wanted else ()
-    seen = {run for turn in turns for run in wanted.intersection(_runs(words(turn.text)))}
-    copied = 0
-    for reply in written:
-        starts = [start for start, run in enumerate(_runs(reply)) if run in seen]
-        copied += len({start + offset for start in starts for offset in range(RUN)})
-    return 100 * copied / max(1, sum(map(len, written)))
+class Memorised:
+    settings = f"words inside a run of {RUN} that some training turn also has"
+
+    def __init__(self, corpus: Corpus) -> None:
+        runs = (run for turn in corpus.turns("train") for run in _hashed_runs(words(turn.text)))
+        self._known = np.sort(np.fromiter(runs, np.int64))
+
+    def __call__(self, replies: Sequence[str]) -> float:
+        """In percent of the replies' words."""
+        written, copied = [words(reply) for reply in replies], 0
+        for reply in (reply for reply in written if len(reply) >= RUN):
+            runs = np.fromiter(_hashed_runs(reply), np.int64)
+            seen = self._known.searchsorted(runs) < self._known.searchsorted(runs, "right")
+            copied += int(np.count_nonzero(np.convolve(seen, np.ones(RUN))))
+        return 100 * copied / max(1, sum(map(len, written)))
 
 
-def _runs(text: list[str]) -> Iterator[tuple[str, ...]]:
-    return zip(*(text[offset:] for offset in range(RUN)), strict=False)
+def _hashed_runs(text: list[str]) -> Iterator[int]:
+    return map(hash, zip(*(text[offset:] for offset in range(RUN)), strict=False))

@@ -83,3 +83,12 @@ def test_data_that_changed_since_training_is_not_scored_unasked(sample, tmp_path
     with pytest.raises(Pa3Error, match="has changed since training"):
         evaluate(bundle, None, "test", 0)
     assert not evaluate(bundle, str(chat), "test", 0)["same_data_as_training"]
+
+
+@given(st.lists(st.tuples(*[st.text("ab ,.\nक🙂", max_size=14)] * 2), min_size=1, max_size=5))
+def test_bleu_and_chrf_are_sacrebleus_on_short_and_empty_lines(pairs):
+    hypotheses, references = map(list, zip(*pairs * 300, strict=True))
+    found = Overlap(["bleu", "chrf"])(hypotheses, references)
+    assert found["chrf"] == pytest.approx(sacrebleu.corpus_chrf(hypotheses, [references]).score)
+    expected = sacrebleu.corpus_bleu(hypotheses, [references], force=True).score
+    assert found["bleu4"] == pytest.approx(expected)

@@ -12,7 +12,7 @@ import pa3
 from corpora.dialogue import Dialogue, Turn
 from corpora.words import words
 from evaluation.evaluate import evaluate
-from evaluation.memorising import memorised
+from evaluation.memorising import Memorised
 from models import bundle
 from models.card import Card
 from models.decoding import forbidden
@@ -23,7 +23,7 @@ from orchestrator import spec_files
 from pa3.chat import Chat
 from tests.corpora.exports import android, timed
 from tests.corpora.test_preparation import MINUTE
-from tests.helpers import TINY, TURNS, tiny_recipe, train
+from tests.helpers import TINY, TURNS, active_model, tiny_recipe, train
 
 SECRET, CANARY = "9876543210", "the blue key sleeps under the third flowerpot"
 ASKED = [{"speaker": "Asha", "text": CANARY}]
@@ -121,7 +121,7 @@ def test_a_chat_follows_its_commands_and_outlives_mistakes(bot, monkeypatch, cap
 
 def test_memorising_counts_words_inside_copied_runs(few):
     corpus = replace(few, splits={"train": [Dialogue("", (Turn("A", CANARY),))]})
-    assert memorised([f"Well, {CANARY}!", "the blue key sleeps on", "no"], corpus) == 100 * 8 / 15
+    assert Memorised(corpus)([f"Well, {CANARY}!", "the blue key sleeps on", "no"]) == 100 * 8 / 15
 
 
 @pytest.fixture(scope="module")
