@@ -78,6 +78,7 @@ def watching_memory() -> Iterator[list[int]]:
     finally:
         over.set()
         watcher.join()
+        sizes.append(_resident(own))
 
 
 def _resident(process: psutil.Process) -> int:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 from pydantic import BaseModel, ValidationError, model_validator
 
 from corpora.errors import Pa3Error
-from models.catalog import DEFAULT_CHECKPOINTS
+from models.catalog import BACKBONES, DEFAULT_CHECKPOINTS
 from models.next_speaker import NextSpeaker
 from models.recipe import Recipe
 from models.traits import Traits
@@ -18,14 +18,20 @@ _KINDS = {"respond": "a model that replies", "classify": "a classifier"}
 
 
 def migrated(recipe: dict[str, Any], stored_format: int) -> dict[str, Any]:
-    """A stored recipe, with the settings that held before they had a name."""
+    """A stored recipe or sweep, with the settings that held before they had a name."""
     if recipe.get("task") == "classify":
         return recipe
     if stored_format < 2:
         recipe = recipe | {"prepare": {"mask": False}}
-    if stored_format < 3 and recipe["backbone"]["kind"] in DEFAULT_CHECKPOINTS:
+    if stored_format < 3 and _names_pretrained(recipe):
         recipe = recipe | {"backbone": recipe["backbone"] | {"trim": False}}
     return recipe
+
+
+def _names_pretrained(recipe: dict[str, Any]) -> bool:
+    """A sweep may do so in any of its rows or searched values."""
+    places = json.dumps([recipe["backbone"]["kind"], recipe.get("grid"), recipe.get("search")])
+    return any(f'"{kind}"' in places for kind in BACKBONES.keys() & DEFAULT_CHECKPOINTS)
 
 
 def task_of(bundle: Path) -> str:

@@ -14,7 +14,7 @@ Node = Mapping[str, float]
 
 # Ray Train takes about 20 seconds to start and end a trial.
 _SHORT_STEPS = 1000
-_SMALL_WIDTH = 512
+_SMALL_STATES = 2**23  # Numbers in a batch's states, over all layers: a few GB in training.
 _SMALL_TRIALS_ON_A_GPU = 4
 
 
@@ -40,7 +40,9 @@ def plan(sweep: AnySweep, corpus: AnyCorpus, nodes: Sequence[Node]) -> Placement
 
 
 def _is_small(recipe: Recipe) -> bool:
-    return not (recipe.checkpoints or recipe.start) and recipe.backbone.width <= _SMALL_WIDTH
+    backbone, tokens = recipe.backbone, recipe.optim.batch_size * recipe.context.tokens
+    is_new = not (recipe.checkpoints or recipe.start)
+    return is_new and tokens * backbone.width * backbone.layers <= _SMALL_STATES
 
 
 def place(wanted: Resources, trials: int, nodes: Sequence[Node]) -> Placement:

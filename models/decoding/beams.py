@@ -18,17 +18,19 @@ def extend(
     drafts: Sequence[Draft], log_probabilities: Tensor, vocabulary: Vocabulary
 ) -> Iterator[tuple[int, Draft]]:
     """Yield each new beam, after the row that it grew from."""
-    widest = 2 * max(draft.job.settings.beams for draft in drafts)
+    spare = forbidden.MAX_REFUSALS * any(draft.job.settings.never_say for draft in drafts)
+    widest = 2 * max(draft.job.settings.beams for draft in drafts) + spare
     top = log_probabilities.topk(min(widest, log_probabilities.shape[1]))
     options: defaultdict[Job, list[_Option]] = defaultdict(list)
     for row, (scores, tokens) in enumerate(zip(*(half.tolist() for half in top), strict=True)):
         draft = drafts[row]
-        own = islice(zip(scores, tokens, strict=True), 2 * draft.job.settings.beams)
-        options[draft.job] += [
+        allowed = (
             (draft.log_probability + score, row, token)
-            for score, token in own
+            for score, token in zip(scores, tokens, strict=True)
             if score > -math.inf and not forbidden.completes(draft, token, vocabulary)
-        ] or [(-math.inf, row, vocabulary.end)]
+        )
+        best = list(islice(allowed, 2 * draft.job.settings.beams))
+        options[draft.job] += best or [(-math.inf, row, vocabulary.end)]
     for job, found in options.items():
         yield from _best(job, sorted(found, reverse=True), drafts, vocabulary.end)
 

@@ -10,6 +10,8 @@ from corpora.words import any_whole
 from models.decoding.jobs import Draft
 from models.vocabulary import Vocabulary
 
+MAX_REFUSALS = 100
+"""In a row. After that, the reply ends."""
 _INVISIBLE = regex.compile(r"\p{Cf}")
 
 

@@ -10,8 +10,6 @@ from models.decoding.jobs import Draft
 from models.recipe import Decoding
 from models.vocabulary import Vocabulary
 
-_MAX_REFUSALS = 100
-
 
 def extend(
     drafts: Sequence[Draft], logits: Tensor, vocabulary: Vocabulary
@@ -32,7 +30,7 @@ def extend(
 
 def _allowed(token: int, draft: Draft, logits: Tensor, draw: float, vocabulary: Vocabulary) -> int:
     """Choose again while a token would complete a forbidden word, so no stream has to retract."""
-    for _ in range(_MAX_REFUSALS):
+    for _ in range(forbidden.MAX_REFUSALS):
         if not forbidden.completes(draft, token, vocabulary):
             return token
         logits[token] = -torch.inf

@@ -44,7 +44,9 @@ def restore(folder: Path, card: Card, parts: Mapping[str, Any]) -> Progress:
         return Progress()
     stored = Card.load(folder / BUNDLE_FOLDER)
     # The fingerprint says whether the data is the same, wherever it lies and however it was made.
-    place = {"data": card.recipe.data, "prepare": card.recipe.prepare}
+    place: dict[str, Any] = {"data": card.recipe.data, "prepare": card.recipe.prepare}
+    if not (backbone := stored.recipe.backbone).checkpoint:  # It has nothing to trim.
+        place["backbone"] = backbone.model_copy(update={"trim": card.recipe.backbone.trim})
     moved = stored.recipe.model_copy(update=place)
     if (moved, stored.data_fingerprint) != (card.recipe, card.data_fingerprint):
         raise Pa3Error(f"{folder} holds the checkpoint of another recipe or of other data")

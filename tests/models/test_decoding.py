@@ -156,13 +156,15 @@ def test_greedy_and_beam_search_match_transformers(few, stock, kind, beams):
     ]
 
 
-def test_beams_say_no_forbidden_word(model, vocabulary, prompts):
-    def best(**settings):
-        (reply,) = generate(model.response, prompts, [0], Decoding(beams=3, **settings), [0])
-        return words(vocabulary.decode(reply))
-
-    usual = best(min_tokens=4)
-    assert usual and not set(usual) & set(best(min_tokens=4, never_say=usual))
+def test_beams_keep_their_length_as_more_and_more_words_are_forbidden(model, vocabulary, prompts):
+    banned = []
+    for _ in range(12):
+        settings = Decoding(beams=2, min_tokens=6, max_tokens=8, never_say=banned)
+        (reply,) = generate(model.response, prompts, [0], settings, [0])
+        said = words(vocabulary.decode(reply))
+        assert len(reply) >= 6 and not set(said) & set(banned)
+        banned += said
+    assert len(set(banned)) > 2 * settings.beams
 
 
 def test_samples_follow_the_models_probabilities(model, prompts):

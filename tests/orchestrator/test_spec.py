@@ -149,6 +149,7 @@ def test_placement_shares_out_the_cluster(wanted, trials, nodes, expected):
         ("resources.workers=2", 1, False),
         ("resources.gpus=1", 1, True),
         ("backbone.kind=bart", 1, True),
+        ("optim.batch_size=2048", 1, True),
     ],
 )
 def test_short_trials_reuse_workers_and_small_ones_share_a_gpu(sample, words, gpus, reuses):

@@ -6,8 +6,8 @@ from sqlalchemy import Engine, event
 
 from corpora.errors import Pa3Error
 from models.training.report import Report, Sample
-from orchestrator import registry, spec_files, store
-from orchestrator.ledger import Trial, open_ledger
+from orchestrator import registry, spec, spec_files, store
+from orchestrator.ledger import SweepRecord, Trial, open_ledger
 from orchestrator.tracking import Tracker
 from tests.classify.helpers import authors
 
@@ -116,3 +116,12 @@ def test_a_corrected_table_replaces_its_classifier_in_profiles(home, trained):
         last = registry.register(corpus, run_id, trained, "val_log_loss", 0.5)
     names = [located.name for located in registry.champion_classifiers()]
     assert names == [f"{last.name}@1", "classify-other@1"]
+
+
+@pytest.mark.parametrize(("kind", "trim"), [("rnn", True), ("bart", False)])
+def test_a_sweep_of_format_2_with_a_pretrained_row_stays_untrimmed(kind, trim):
+    stored = spec_files.load("masac-fusions", {}).model_dump(mode="json")
+    stored["grid"]["rows"]["none"]["backbone.kind"] = kind
+    del stored["backbone"]["trim"]
+    record = SweepRecord(format=2, sweep=stored, data_fingerprint="")
+    assert spec.parse(record.sweep).backbone.trim == trim
