@@ -4,6 +4,7 @@ Sums stay in full precision. Int8 is a little faster, but it rounds the activati
 magnifies the noise of a different batch until batch mates change each other's replies.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -30,18 +31,28 @@ def halve(network: nn.Module, width: int) -> None:
     """It can no longer be trained or saved. Only x86 processors have the kernel."""
     is_x86 = torch.backends.quantized.engine in ("x86", "fbgemm")
     if is_x86 and width >= _MIN_WIDTH and next(network.parameters()).is_cpu:
-        _replace_linear_layers(network)
+        _replace(network, _without_adapter)
+        for module in network.modules():
+            if join_projections := getattr(module, "join_projections", None):
+                join_projections()
+        _replace(network, _halved)
 
 
-def _replace_linear_layers(parent: nn.Module) -> None:
+def _replace(parent: nn.Module, change: Callable[[Any], nn.Module]) -> None:
+    """One layer at a time, so that its old weights are freed before the next is copied."""
     for name in [name for name, _ in parent.named_children()]:
-        layer: Any = getattr(parent, name)
-        if hasattr(layer, "lora_A"):
-            layer.merge()
-            layer = layer.base_layer
-        if isinstance(layer, nn.Linear):
-            setattr(parent, name, _Halved(layer.weight, layer.bias))
-        elif type(layer).__name__ == "Conv1D":  # GPT-2's, which is a linear layer transposed.
-            setattr(parent, name, _Halved(layer.weight.T, layer.bias))
-        else:
-            _replace_linear_layers(layer)
+        setattr(parent, name, layer := change(getattr(parent, name)))
+        _replace(layer, change)
+
+
+def _without_adapter(layer: Any) -> nn.Module:
+    if hasattr(layer, "lora_A"):
+        layer.merge()
+        return layer.base_layer
+    return layer
+
+
+def _halved(layer: Any) -> nn.Module:
+    if type(layer).__name__ == "Conv1D":  # GPT-2's, which is a linear layer transposed.
+        return _Halved(layer.weight.T, layer.bias)
+    return _Halved(layer.weight, layer.bias) if isinstance(layer, nn.Linear) else layer

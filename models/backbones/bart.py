@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import BartForConditionalGeneration
 
@@ -41,7 +41,7 @@ class Bart(Seq2Seq):
         attend = partial(F.scaled_dot_product_attention, attn_mask=over_keys(mask))
         states = packing.pack(states)
         for layer in self.stock.model.encoder.layers[layers.start : layers.stop]:
-            own = partial(_attention, layer.self_attn, packing, attend)
+            own = partial(_self_attention, layer.self_attn, packing, attend)
             states = self._block(states, layer.self_attn_layer_norm, own)
             states = self._block(states, layer.final_layer_norm, partial(_feed_forward, layer))
         return packing.spread(states)
@@ -55,9 +55,11 @@ class Bart(Seq2Seq):
         decoder, packing = self.stock.model.decoder, Packing(tokens.mask)
         states = packing.pack(self._embed(decoder, tokens.ids, state.reply.advance(tokens.mask)))
         for index, layer in enumerate(decoder.layers):
-            own = partial(_attention, layer.self_attn, packing, partial(state.reply.attend, index))
+            own = partial(
+                _self_attention, layer.self_attn, packing, partial(state.reply.attend, index)
+            )
             recall = partial(state.dialogue.attend, index)
-            cross = partial(_attention, layer.encoder_attn, packing, recall, projects=False)
+            cross = partial(_cross_attention, layer.encoder_attn, packing, recall)
             states = self._block(states, layer.self_attn_layer_norm, own)
             states = self._block(states, layer.encoder_attn_layer_norm, cross)
             states = self._block(states, layer.final_layer_norm, partial(_feed_forward, layer))
@@ -66,25 +68,41 @@ class Bart(Seq2Seq):
     def logits(self, states: Tensor) -> Tensor:
         return self.stock.lm_head(states).add_(self.stock.final_logits_bias[0])
 
+    def join_projections(self) -> None:
+        """For inference: one product in place of three. It can no longer be saved."""
+        for layer in (*self.stock.model.encoder.layers, *self.stock.model.decoder.layers):
+            weights = layer.self_attn
+            parts = weights.q_proj, weights.k_proj, weights.v_proj
+            weights.joined = nn.Linear(self.width, 3 * self.width, device="meta")
+            weights.joined.weight = nn.Parameter(torch.cat([part.weight for part in parts]))
+            weights.joined.bias = nn.Parameter(torch.cat([part.bias for part in parts]))
+            del weights.q_proj, weights.k_proj, weights.v_proj
+
     def _embed(self, half: Any, ids: Tensor, positions: Tensor) -> Tensor:
         places = half.embed_positions
         states = half.embed_tokens(ids) + F.embedding(positions + places.offset, places.weight)
         return self._drop(half.layernorm_embedding(states))
 
     def _block(self, states: Tensor, norm: Any, work: Callable[[Tensor], Tensor]) -> Tensor:
-        return norm(states + self._drop(work(states)))
+        summed = states + self._drop(work(states))
+        return torch.layer_norm(summed, norm.normalized_shape, norm.weight, norm.bias, norm.eps)
 
     def _drop(self, states: Tensor) -> Tensor:
         return F.dropout(states, self._dropout) if self.training else states
 
 
-def _attention(
-    weights: Any, packing: Packing, attend: Any, states: Tensor, projects: bool = True
-) -> Tensor:
-    """Unless it `projects`, `attend` has its keys and values already."""
+def _self_attention(weights: Any, packing: Packing, attend: Any, states: Tensor) -> Tensor:
+    if hasattr(weights, "joined"):
+        parts = packing.to_heads(weights.joined(states), 3 * weights.num_heads).chunk(3, dim=1)
+    else:
+        queries = packing.to_heads(weights.q_proj(states), weights.num_heads)
+        parts = (queries, *_project(weights, packing, states))
+    return weights.out_proj(packing.from_heads(attend(*parts)))
+
+
+def _cross_attention(weights: Any, packing: Packing, attend: Any, states: Tensor) -> Tensor:
     queries = packing.to_heads(weights.q_proj(states), weights.num_heads)
-    source = _project(weights, packing, states) if projects else ()
-    return weights.out_proj(packing.from_heads(attend(queries, *source)))
+    return weights.out_proj(packing.from_heads(attend(queries)))
 
 
 def _project(weights: Any, packing: Packing, states: Tensor) -> KeysValues:
