@@ -1,6 +1,6 @@
 """A bundle's scores on held-out replies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,23 @@ from evaluation.judge import Judge
 from evaluation.matching import matched_accuracy
 from evaluation.outputs import Outputs
 from models import bundle
+from models.checking import validate
+from models.recipe import Decoding
 
 
 def evaluate(
-    folder: Path, data: str | None, split: Split, metrics: Sequence[str], named: bool, seed: int
+    folder: Path,
+    data: str | None,
+    split: Split,
+    metrics: Sequence[str],
+    named: bool,
+    seed: int,
+    changes: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """Score the bundle on `data`, by default the data that it was trained on."""
+    """Score the bundle on `data`, by default its training data, with `changes` to decoding."""
     model = bundle.load(folder)
     recipe = model.card.recipe
+    decoding = validate(Decoding, {**recipe.decoding.model_dump(), **(changes or {})})
     corpus = catalog.load_again(recipe.data, recipe.prepare, data)
     same_data = corpus.fingerprint() == model.card.data_fingerprint
     if not same_data and data is None:
@@ -26,7 +35,7 @@ def evaluate(
             f"{recipe.data} has changed since training, so its {split} split may hold turns "
             "that the model has seen; name it with --data to score it all the same"
         )
-    judge, outputs = Judge(corpus, split, metrics), Outputs(model, corpus, split, seed)
+    judge, outputs = Judge(corpus, split, metrics), Outputs(model, corpus, split, seed, decoding)
     examples, size = outputs.examples, sum(outputs.sizes)
     scores = judge.text(outputs.replies, examples)
     if named:
@@ -45,7 +54,7 @@ def evaluate(
         "swapped_bits_per_byte": sum(outputs.bits(outputs.swapped)) / size or None,
         "matched_accuracy": matched_accuracy(outputs.traits, labels),
         "floors": judge.named_floors() if named else judge.text_floors(examples),
-        "references": judge.style(judge.references, examples),
-        "decoding": {**recipe.decoding.model_dump(), "seed": seed},
+        "references": judge.real_style(recipe.context.turns),
+        "decoding": {**decoding.model_dump(), "seed": seed},
         "scorers": judge.settings,
     }

@@ -28,6 +28,7 @@ class Judge:
         self.overlap = Overlap([name for name in metrics if name in METRICS])
         self.mixing = CodeMixing() if "cmi" in metrics else None
         self.voice = Voice(corpus) if "voice" in metrics else None
+        self._real: dict[int, Scores] = {}
         self.memorised = Memorised(corpus)
         others = {"voice": self.voice, "cmi": self.mixing, "memorised": self.memorised}
         self.settings = self.overlap.settings | {k: v.settings for k, v in others.items() if v}
@@ -52,6 +53,12 @@ class Judge:
         if self.voice:
             scores["voice_accuracy"] = self.voice(replies, self.speakers)
         return scores
+
+    def real_style(self, turns: int) -> Scores:
+        """Of the real replies, after contexts of so many turns."""
+        if turns not in self._real:
+            self._real[turns] = self.style(self.references, self.corpus.examples(self.split, turns))
+        return self._real[turns]
 
     def text_floors(self, contexts: Sequence[Example]) -> dict[str, Scores]:
         found = floors(self.corpus, self.examples)

@@ -9,13 +9,17 @@ from corpora.dialogue import Corpus, Split
 from models import inference
 from models.model import Model, Tokenised
 from models.next_speaker import WINDOW
+from models.recipe import Decoding
 
 
 class Outputs:
     """Each part is computed when it is first needed."""
 
-    def __init__(self, model: Model, corpus: Corpus, split: Split, seed: int) -> None:
+    def __init__(
+        self, model: Model, corpus: Corpus, split: Split, seed: int, decoding: Decoding
+    ) -> None:
         self.model, self.seed, self.recipe = model, seed, model.card.recipe
+        self.decoding = decoding
         self.examples = corpus.examples(split, self.recipe.context.turns)
         self._histories = [example.context for example in corpus.examples(split, WINDOW)]
         self.items = inference.labelled(model, model.tokenise(self.examples))
@@ -61,7 +65,7 @@ class Outputs:
         return speakers, [next(anew) if r in misjudged else t for r, t in enumerate(self.replies)]
 
     def write(self, items: list[Tokenised]) -> list[str]:
-        return inference.replies(self.model, items, self.recipe.decoding, self.seed)
+        return inference.replies(self.model, items, self.decoding, self.seed)
 
     def bits(self, items: list[Tokenised]) -> list[float]:
         return [nats / math.log(2) for nats in inference.costs(self.model, items)]

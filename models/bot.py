@@ -11,8 +11,9 @@ from models import bundle
 from models.card import Card
 from models.checking import validate
 from models.classify.panel import Panel
+from models.decoding import consensus
 from models.decoding.batch import Batch, write
-from models.decoding.jobs import Job
+from models.decoding.jobs import Job, seeds
 from models.lineup import Lineup
 from models.messages import Personality, PersonalityRequest, Reply, RespondRequest, Task, check
 
@@ -38,9 +39,12 @@ class ReplyWriter:
         self.model = bundle.load_response(folder, self.card)
 
     def __call__(self, task: Task, trait: str | None) -> list[str]:
-        """The task's candidates. The first is the reply that it would get without steering."""
+        """The reply, or the candidates for steering."""
         write(self.model, [job := self._job(task, trait)])
-        return [self.model.backbone.vocabulary.decode(reply.tokens) for reply in job.replies]
+        vocabulary = self.model.backbone.vocabulary
+        if task.candidates > 1:
+            return [vocabulary.decode(reply.tokens) for reply in job.replies]
+        return [consensus.reply(job, vocabulary)]
 
     def stream(self, task: Task, trait: str | None) -> Iterator[str]:
         """The first candidate, piece by piece. A beam search gives it in one."""
@@ -55,9 +59,8 @@ class ReplyWriter:
     def _job(self, task: Task, trait: str | None) -> Job:
         (prompt,) = self.model.backbone.prompts([task.example], self.card.recipe.context)
         label = self.card.traits.labels.index(trait) if trait else None
-        rows = range(task.candidates)
-        seeds = [None if task.seed is None else task.seed + (row << 64) for row in rows]
-        return Job(prompt, label, task.decoding, seeds)
+        own = seeds(task.seed, max(task.candidates, task.decoding.replies))
+        return Job(prompt, label, task.decoding, own, *self.model.trails([task.example]))
 
 
 class Bot:
@@ -95,10 +98,12 @@ class Bot:
     def stream(
         self, turns: Iterable[Mapping[str, str]], speaker: str | None = None, **options: Any
     ) -> Iterator[str]:
-        """The text that `respond` would give, piece by piece as it is written."""
-        request = validate(RespondRequest, {"turns": turns, "speaker": speaker, **options})
-        if request.steer:
-            raise Pa3Error("`steer` chooses among whole replies, so it cannot stream")
+        """The text that `respond` gives under the preset `fast`, piece by piece."""
+        fields = {"turns": turns, "speaker": speaker, **options}
+        request = validate(RespondRequest, fields | {"preset": options.get("preset") or "fast"})
+        if request.steer or request.preset == "best":
+            chooser = "`steer`" if request.steer else "the preset `best`"
+            raise Pa3Error(f"{chooser} chooses among whole replies, so it cannot stream")
         task = check(request, self._card)
         trait = task.personality(self._read_traits(task), self.name)["trait"]
         return self._write_reply.stream(task, trait)

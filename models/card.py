@@ -23,6 +23,8 @@ def migrated(recipe: dict[str, Any], stored_format: int) -> dict[str, Any]:
         return recipe
     if stored_format < 2:
         recipe = recipe | {"prepare": {"mask": False}}
+    if stored_format < 3:
+        recipe = recipe | {"decoding": recipe["decoding"] | {"true_lengths": False}}
     if stored_format < 3 and _names_pretrained(recipe):
         recipe = recipe | {"backbone": recipe["backbone"] | {"trim": False}}
     return recipe

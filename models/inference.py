@@ -3,16 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
 from typing import NamedTuple
 
 import torch
 
+from models.decoding import consensus
 from models.decoding.batch import write
-from models.decoding.jobs import Job
+from models.decoding.jobs import Job, seeds
 from models.model import Model, Tokenised
 from models.recipe import Decoding
 
 _BATCH_SIZE = 32
+_REPLIES_HELD = 16_384
 
 
 class Likelihood(NamedTuple):
@@ -49,7 +52,7 @@ def costs(model: Model, items: Sequence[Tokenised]) -> list[float]:
     items, nats = labelled(model, items), [0.0] * len(items)
     for rows in _batches([(len(item.reply) // 8, len(item.prompt)) for item in items]):
         batch = [items[row] for row in rows]
-        encoded = model.response.encode([item.prompt for item in batch])
+        encoded = model.response.encode([i.prompt for i in batch], [i.trail for i in batch])
         choice = model.response.choice([item.label for item in batch])
         found = model.response(encoded, choice, [item.reply for item in batch])
         for row, cost in zip(rows, found.tolist(), strict=True):
@@ -69,12 +72,16 @@ def likelihood(model: Model, items: Sequence[Tokenised]) -> Likelihood:
 
 
 def replies(model: Model, items: Sequence[Tokenised], settings: Decoding, seed: int) -> list[str]:
-    jobs = [
-        Job(item.prompt, item.label, settings, [seed * len(items) + row])
-        for row, item in enumerate(labelled(model, items))
-    ]
-    write(model.response, jobs)
-    return [model.response.backbone.vocabulary.decode(job.replies[0].tokens) for job in jobs]
+    items, texts = labelled(model, items), []
+    for rows in batched(range(len(items)), _REPLIES_HELD // settings.replies, strict=False):
+        jobs = [_job(items[row], settings, seed * len(items) + row) for row in rows]
+        write(model.response, jobs)
+        texts += [consensus.reply(job, model.response.backbone.vocabulary) for job in jobs]
+    return texts
+
+
+def _job(item: Tokenised, settings: Decoding, seed: int) -> Job:
+    return Job(item.prompt, item.label, settings, seeds(seed, settings.replies), item.trail)
 
 
 def _batches(lengths: list[tuple[int, int]]) -> Iterator[list[int]]:

@@ -9,7 +9,7 @@ from corpora.errors import Pa3Error, suggest
 from corpora.settings import Settings
 from models.card import Card
 from models.checking import validate
-from models.recipe import Decoding, Seed
+from models.recipe import Decoding, Preset, Seed
 from models.traits import LATENT
 
 MAX_TURNS = 1000
@@ -33,6 +33,7 @@ class PersonalityRequest(Settings):
 class RespondRequest(PersonalityRequest):
     trait: Label | None = None
     seed: Seed | None = None
+    preset: Preset | None = None
     temperature: float | None = None
     beams: int | None = None
     min_tokens: int | None = None
@@ -96,7 +97,9 @@ def check(request: PersonalityRequest, card: Card) -> Task:
     task = Task(example, None, card.recipe.decoding, None)
     if isinstance(request, RespondRequest):
         trait = request.trait and find_trait(request.trait, card.traits.labels)
-        decoding = _decoding(request, card.recipe.decoding)
+        if request.steer and request.preset == "best":
+            raise Pa3Error("`steer` and the preset `best` both choose a reply; give one of them")
+        decoding = _decoding(request, card.recipe.decoding.under("fast" if request.steer else None))
         if request.steer and (decoding.beams > 1 or not decoding.temperature):
             raise Pa3Error(
                 "`steer` chooses among sampled replies, so it needs a temperature above 0, "

@@ -1,6 +1,7 @@
 """A response model together with the personality model that picks its trait."""
 
 from collections.abc import Sequence
+from itertools import batched
 from typing import NamedTuple, Self
 
 import torch
@@ -10,6 +11,7 @@ from corpora.dialogue import Corpus, Example
 from models.card import Card
 from models.catalog import BACKBONES, ENCODERS
 from models.personality.model import PersonalityModel
+from models.recall.trails import BLOCKS, Trail, Trails
 from models.recipe import Recipe
 from models.response import ResponseModel
 from models.traits import Traits
@@ -27,6 +29,7 @@ class Tokenised(NamedTuple):
     reply_bytes: int
     label: int | None
     """The trait, unless the personality model is yet to choose it."""
+    trail: Trail
 
     @property
     def lengths(self) -> tuple[int, int]:
@@ -90,5 +93,29 @@ class Model(nn.Module):
         sizes = [len(text.encode()) for text in texts]
         replies = backbone.vocabulary.encode(texts)
         labels = [self.card.traits.given(self.card.recipe, example) for example in examples]
-        columns = speakers, prompts, personality_prompts, replies, sizes, labels
+        columns = (
+            speakers,
+            prompts,
+            personality_prompts,
+            replies,
+            sizes,
+            labels,
+            self.response.trails(examples),
+        )
         return list(map(Tokenised, *columns, strict=True))
+
+    def recalling(self, items: Sequence[Tokenised]) -> list[Tokenised]:
+        """Count the training items, unless an earlier fit did. -> each with its block"""
+        if (recall := self.response.recall) is None or self.card.recipe.start:
+            return list(items)
+        items = [
+            item._replace(trail=Trail(item.trail.tokens, row * BLOCKS // len(items)))
+            for row, item in enumerate(items)
+        ]
+
+        def steps(batch: Sequence[Tokenised]) -> tuple[Trails, torch.Tensor]:
+            ids, real = self.response.targets([item.reply for item in batch])
+            return Trails.of([item.trail for item in batch], ids.device).along(ids, real), ids[real]
+
+        recall.count(map(steps, batched(items, 256, strict=False)))
+        return items

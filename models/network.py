@@ -38,7 +38,7 @@ class Network(nn.Module, ABC):
         return next(self.parameters()).device
 
     def prompts(self, examples: Sequence[Example], context: recipe.Context) -> list[list[int]]:
-        shown = examples if context.names else list(map(_nameless, examples))
+        shown = examples if context.names else list(map(nameless, examples))
         return self.vocabulary.prompts(shown, context.tokens, self.reads_speaker_last)
 
     def pad(self, sequences: Sequence[Ids]) -> Padded:
@@ -56,6 +56,6 @@ class FromScratch(Network):
         return cls(Vocabulary.learn(texts, settings.vocabulary), architecture)
 
 
-def _nameless(example: Example) -> Example:
+def nameless(example: Example) -> Example:
     context = tuple(Turn(NOBODY, turn.text) for turn in example.context)
     return example._replace(context=context, speaker=NOBODY)

@@ -22,8 +22,10 @@ Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Name = Annotated[str, Field(pattern=r"^[\w][\w.+-]*$", max_length=80)]
 Label = Annotated[str, StringConstraints(to_lower=True, min_length=1, max_length=200)]
 Definition = Annotated[str, Field(min_length=1, max_length=400)]
+Preset = Literal["fast", "best"]
 
 MAX_REPLY_TOKENS = 512
+MAX_SAMPLES = 128
 MAX_LABELS = 64
 MAX_FORBIDDEN = 10_000
 CONTROLS = ("constant", "random", "speaker")
@@ -84,6 +86,19 @@ class Backbone(Network):
     def _adapts_something(self) -> Self:
         if self.lora and not self.checkpoint:
             raise ValueError("lora needs a pretrained backbone")
+        return self
+
+
+class Recall(Settings):
+    tokens: int = Field(0, ge=0, le=2048)
+    """Above zero, a reply can copy from this many of the newest tokens of `context.turns`."""
+    ngrams: bool = False
+    """Mix in the training text's n-grams too. The bundle then holds them."""
+
+    @model_validator(mode="after")
+    def _has_a_trail(self) -> Self:
+        if (self.tokens or self.ngrams) and self.tokens < 16:
+            raise ValueError("recall needs `tokens` of at least 16")
         return self
 
 
@@ -150,14 +165,28 @@ class Optim(Settings):
 
 
 class Decoding(Settings):
+    preset: Preset = "fast"
+    """`fast` writes one reply. `best` samples many, and keeps the one that they agree on most."""
+    samples: int = Field(32, ge=2, le=MAX_SAMPLES)
     temperature: float = Field(0.7, ge=0, le=10)
     """Zero is greedy."""
     top_k: PositiveInt = 40
+    true_lengths: bool = True
+    """End a sampled reply as often as the model says, whatever `temperature` and `top_k` are."""
     beams: int = Field(1, ge=1, le=16)
     """Above one, search for the likeliest reply instead of sampling."""
     min_tokens: int = Field(1, ge=0, le=MAX_REPLY_TOKENS)
     max_tokens: int = Field(64, ge=1, le=MAX_REPLY_TOKENS)
     never_say: tuple[Label, ...] = Field((), max_length=MAX_FORBIDDEN)
+
+    @property
+    def replies(self) -> int:
+        """How many it compares. Without sampling, they would all be the same."""
+        samples = self.temperature and self.beams == 1
+        return self.samples if self.preset == "best" and samples else 1
+
+    def under(self, preset: Preset | None) -> Decoding:
+        return self.model_copy(update={"preset": preset or self.preset})
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -182,6 +211,7 @@ class Recipe(AnyRecipe):
     context: Context = Context()
     names: Names = Names()
     backbone: Backbone = Backbone()
+    recall: Recall = Recall()
     fusion: Fusion = Fusion()
     personality: Personality = Personality()
     optim: Optim = Optim()

@@ -1,21 +1,48 @@
 """Backbone + fusion: dialogue, speaker and trait -> reply."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from corpora.dialogue import Example
 from corpora.errors import Pa3Error
 from models.backbones.base import Backbone, DecoderState
 from models.catalog import FUSIONS
 from models.fusions.base import Fusion
 from models.fusions.definitions import Definitions
 from models.lexicon import Lexicon
+from models.network import nameless
 from models.padding import Padded
+from models.recall.mixture import Recall
+from models.recall.trails import NO_TRAIL, Trail, Trails, trails_of
 from models.recipe import Recipe
 from models.traits import LATENT
+
+
+class Cues(NamedTuple):
+    """What shapes the backbone's logits. Each has a row for each reply, or for each step."""
+
+    speakers: Tensor  # As the lexicon numbers them.
+    trails: Trails
+
+    def __add__(self, other: Any) -> Cues:
+        trails = Trails(*map(torch.cat, zip(self.trails, other.trails, strict=True)))
+        return Cues(torch.cat([self.speakers, other.speakers]), trails)
+
+    def of(self, rows: list[int]) -> Cues:
+        order = self.speakers.new_tensor(rows)
+        return Cues(self.speakers[order], Trails(*(part[order] for part in self.trails)))
+
+    def along(self, replies: Padded) -> Cues:
+        """-> a row for each real token"""
+        speakers = self.speakers[:, None].expand_as(replies.mask)[replies.mask]
+        return Cues(speakers, self.trails.along(*replies))
+
+    def after(self, tokens: Tensor) -> Cues:
+        return Cues(self.speakers, self.trails.after(tokens))
 
 
 class Encoded(NamedTuple):
@@ -23,14 +50,15 @@ class Encoded(NamedTuple):
 
     states: Tensor  # [batch, length, width]
     prompts: Padded
-    speakers: Tensor  # [batch], as the lexicon numbers them
+    cues: Cues
 
 
 class ResponseModel(nn.Module):
     def __init__(self, backbone: Backbone, recipe: Recipe, definitions: Mapping[str, str]) -> None:
         super().__init__()
-        self.backbone, settings = backbone, recipe.fusion
+        self.backbone, self._recipe, settings = backbone, recipe, recipe.fusion
         self.lexicon = Lexicon(backbone.vocabulary) if recipe.backbone.lexicon else None
+        self.recall = Recall(recipe.recall, backbone.vocabulary) if recipe.recall.tokens else None
         self.fusion: Fusion | None = None
         self._layer = backbone.depth if settings.layer is None else settings.layer
         if self._layer > backbone.depth:
@@ -55,14 +83,21 @@ class ResponseModel(nn.Module):
         """They are encoded once, and again after this, when the weights have moved."""
         self._definitions = None
 
-    def encode(self, prompts: Sequence[list[int]]) -> Encoded:
+    def trails(self, examples: Sequence[Example]) -> list[Trail]:
+        if self.recall is None:
+            return [NO_TRAIL] * len(examples)
+        shown = examples if self._recipe.context.names else list(map(nameless, examples))
+        return trails_of(shown, self.backbone.vocabulary, self._recipe.recall.tokens)
+
+    def encode(self, prompts: Sequence[list[int]], trails: Sequence[Trail] = ()) -> Encoded:
         """The part of the encoder that does not depend on the trait."""
         backbone = self.backbone
         speakers = torch.zeros(len(prompts), dtype=torch.long, device=backbone.device)
         if self.lexicon is not None:
             names = [backbone.vocabulary.name_in(p, backbone.reads_speaker_last) for p in prompts]
             speakers = self.lexicon.rows(names)
-        return Encoded(*self._read(prompts), speakers)
+        recalled = Trails.of(trails or [NO_TRAIL] * len(prompts), backbone.device)
+        return Encoded(*self._read(prompts), Cues(speakers, recalled))
 
     def start(self, encoded: Encoded, choice: Tensor | None) -> DecoderState:
         """Fuse the one-hot [batch, labels] choice of trait, and finish encoding."""
@@ -78,17 +113,21 @@ class ResponseModel(nn.Module):
         """-> [batch] the cost of each reply in nats, with its end."""
         backbone, opening = self.backbone, self.backbone.reply_start
         inputs = backbone.pad([opening + reply for reply in replies])
-        targets, real = backbone.pad([[*reply, backbone.vocabulary.end] for reply in replies])
+        targets, real = ended = self.targets(replies)
         states = backbone.decode(inputs, self.start(encoded, choice))[:, len(opening) - 1 :]
         # The output layer is the costliest, so it skips the padding.
-        speakers = encoded.speakers[:, None].expand_as(real)[real]
-        logits = self.leaning(backbone.logits(states[real]), speakers)
+        logits = self.leaning(backbone.logits(states[real]), encoded.cues.along(ended))
         nats = F.cross_entropy(logits, targets[real], reduction="none")
         return nats.new_zeros(real.shape).masked_scatter(real, nats).sum(1)
 
-    def leaning(self, logits: Tensor, speakers: Tensor) -> Tensor:
-        """The backbone's [steps, vocabulary] logits, as each step's speaker would have them."""
-        return logits if self.lexicon is None else self.lexicon(logits, speakers)
+    def targets(self, replies: Sequence[list[int]]) -> Padded:
+        return self.backbone.pad([[*reply, self.backbone.vocabulary.end] for reply in replies])
+
+    def leaning(self, logits: Tensor, cues: Cues) -> Tensor:
+        """The backbone's [steps, vocabulary] logits, as this speaker would have them just now."""
+        if self.lexicon is not None:
+            logits = self.lexicon(logits, cues.speakers)
+        return logits if self.recall is None else self.recall(logits, cues.trails)
 
     def choice(self, labels: Sequence[int | None]) -> Tensor | None:
         """-> [batch, labels] one-hot"""

@@ -79,6 +79,11 @@ class Vocabulary:
         """Bytes that make no whole character are left out."""
         return self._tokenizer.decode(ids).replace("\ufffd", "").strip()
 
+    @property
+    def colon(self) -> int:
+        """What stands between a name and its turn."""
+        return self.encode(["name:"])[0][-1]
+
     def names(self, speakers: Iterable[str]) -> list[list[int]]:
         return [ids[:MAX_SPEAKER_TOKENS] for ids in self.encode(speakers)]
 

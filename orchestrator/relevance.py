@@ -19,6 +19,8 @@ def relevant(recipe: Recipe | ClassifyRecipe) -> dict[str, Any]:
 
 def _unused_to_reply(recipe: Recipe) -> tuple[str, ...]:
     unused: tuple[str, ...] = () if recipe.names.share else ("names.",)
+    if recipe.decoding.preset != "best":
+        unused += ("decoding.samples",)
     if not recipe.uses_trait:
         unused += ("personality.", "fusion.layer", "fusion.residual")
     if not recipe.fusion.kind.startswith("pa3"):

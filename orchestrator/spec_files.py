@@ -18,7 +18,7 @@ from orchestrator.spec import ClassifySweep, Sweep
 
 _FILES = ("liwc", "vectors")
 _FOLDERS_OR_NAMES = ("pretrained", "encoders", "prior", "start")
-_NETWORKS = ("backbone", "fusion", "personality")
+_NETWORKS = ("backbone", "recall", "fusion", "personality")
 
 
 def shipped() -> dict[str, Path]:

@@ -86,6 +86,7 @@ def sweep(
 @app.command("eval")
 def evaluate(
     model: Model,
+    overrides: Annotated[list[str] | None, Argument(help="Such as decoding.preset=fast.")] = None,
     data: OtherData = None,
     split: Annotated[HeldOut, Option(help="Choose between models on validation.")] = HeldOut.test,
     protocol: Annotated[Protocol, Option(help="named: predict and score the speaker too.")] = (
@@ -104,14 +105,24 @@ def evaluate(
         from evaluation.classify import evaluate as classifier
         from pa3 import classifier_views
 
+        if overrides:
+            raise Pa3Error("a classifier has no settings to change; leave them out")
         if split != HeldOut.test:
             raise Pa3Error("a classifier has test folds, and no split; leave --split out")
         show({"model": name, **classifier.evaluate(folder, data)}, classifier_views.scores, as_json)
         return
     from evaluation.evaluate import evaluate
+    from orchestrator.dotted import merge
+    from orchestrator.spec_files import parse_overrides
     from pa3 import views
 
-    result = evaluate(folder, data, split.value, _names(metrics), protocol == "named", seed)
+    changes = merge({}, parse_overrides(overrides or ()))
+    decoding = changes.pop("decoding", {})
+    if changes or not isinstance(decoding, dict):
+        raise Pa3Error("a trained model's settings are fixed, but for those under `decoding.`")
+    result = evaluate(
+        folder, data, split.value, _names(metrics), protocol == "named", seed, decoding
+    )
     show({"model": name, **result}, views.evaluation, as_json)
 
 

@@ -19,6 +19,8 @@ def prepare(spec: AnySweep) -> AnyCorpus:
     corpus = sweeping.prepare(spec)
     if isinstance(spec, Sweep) and isinstance(corpus, Corpus):
         views.masked(corpus.masked, note)
+        if not corpus.public and any(recipe.recall.ngrams for recipe in spec.variants()):
+            note("With recall.ngrams, whoever gets the bundle can read the training text from it.")
         if spec.minutes:
             note(sizing.describe(spec, corpus))
     return corpus

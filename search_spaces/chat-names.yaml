@@ -1,6 +1,10 @@
 # How much of a voice hangs on the name? Hassibi's experiment, and the variants that it proposes.
 extends: chat
 data: meld
+context: {turns: 3, tokens: 96}
+backbone: {trim: false}
+recall: {tokens: 0}
+decoding: {true_lengths: false}
 
 grid:
   seeds: [0]

@@ -2,6 +2,7 @@
 data: sample
 context: {turns: 2, tokens: 64}
 backbone: {kind: transformer, width: 96, layers: 2, vocabulary: 1000, dropout: 0}
+recall: {tokens: 64}
 fusion: {kind: pa3}
 personality: {kind: small, width: 32, dropout: 0}
 optim: {lr: 4e-3, epochs: 4}

@@ -4,6 +4,8 @@ extends: masac-bart
 context: {turns: 2, tokens: 64}
 personality: {kind: small, lr: 1e-3}
 optim: {max_steps: 128}
+backbone: {trim: false}
+decoding: {true_lengths: false}
 resources: {concurrent: 1}  # One fit can take 10 GB.
 
 grid:

@@ -4,6 +4,7 @@ context: {turns: 2, tokens: 48}
 backbone: {kind: transformer, width: 128, layers: 1, vocabulary: 2000}
 personality: {kind: small, width: 32}
 optim: {lr: 5e-3, epochs: 4}
+decoding: {true_lengths: false}
 
 grid:
   seeds: [0, 1, 2]

@@ -36,7 +36,7 @@ def measure(
     items = [
         i for i in inference.labelled(model, model.tokenise(examples)) for _ in range(candidates)
     ]
-    written = inference.replies(model, items, recipe.decoding, seed=0)
+    written = inference.replies(model, items, recipe.decoding.under("fast"), seed=0)
     plain, results = written[::candidates], {}
     dialogues = np.array([example.dialogue for example in examples])
     for label in (label for label in steerer.labels if label in judge.labels):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from evaluation.report import score_tables, trait_tables, voices
+from evaluation.report import ablation, score_tables, trait_tables, voices
 from evaluation.report.curves import learning_curves
 from evaluation.report.fits import Fit
 from evaluation.report.importance import importance
@@ -14,7 +14,7 @@ from evaluation.report.study import Study
 from evaluation.report.table import Cell, Table
 from evaluation.report.verdict import Verdict
 
-_REPLIES_SHOWN = 8
+_REPLIES_SHOWN = 20
 
 
 def write(
@@ -23,6 +23,7 @@ def write(
     """`fits` may be more than the study scored. `replies` lets the report quote the data."""
     tables = [
         score_tables.differences(study, "bits_per_byte"),
+        *([ablation.table(study)] if len(study.rows) > 1 else []),
         score_tables.named(study),
         score_tables.differences(study, "named_rouge1"),
         score_tables.text_only(study),

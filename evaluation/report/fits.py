@@ -1,5 +1,6 @@
 """One fit's results on held-out data. They are kept, since a large model takes minutes."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -17,7 +18,7 @@ from evaluation.outputs import Outputs
 from models import bundle
 from models.fusions.pa3 import PersonalityAware
 from models.model import Model
-from models.recipe import Recipe
+from models.recipe import Preset, Recipe
 
 
 class Results(BaseModel):
@@ -33,6 +34,8 @@ class Results(BaseModel):
     named_lines: tuple[list[str], list[str]]
     """The predicted speakers, and their replies."""
     gates: dict[str, float]
+    milliseconds: float | None = None
+    """To write a reply."""
 
     scorers: dict[str, str] | None = None
     text: Scores = {}
@@ -50,9 +53,16 @@ class Fit(NamedTuple):
     def validation(self) -> float:
         return min(bits for _, bits in self.curve)
 
+    @property
+    def hurried(self) -> Fit:
+        """The same model under the preset `fast`."""
+        recipe = self.recipe.model_copy(update={"decoding": self.recipe.decoding.under("fast")})
+        return self._replace(row=f"{self.row}, fast", recipe=recipe)
+
     def results(self, judge: Judge) -> Results:
-        kept = self.bundle.with_name(f"{judge.split}.json")
-        results = _read(kept) or _run(bundle.load(self.bundle), judge)
+        preset = self.recipe.decoding.preset
+        kept = self.bundle.with_name(f"{judge.split}{'-best' * (preset == 'best')}.json")
+        results = _read(kept) or _run(bundle.load(self.bundle), judge, preset)
         if results.scorers != judge.settings:
             contexts = judge.corpus.examples(judge.split, self.recipe.context.turns)
             results.text = {"bits_per_byte": sum(results.bits) / sum(results.sizes)}
@@ -69,18 +79,20 @@ def _read(kept: Path) -> Results | None:
     return None
 
 
-def _run(model: Model, judge: Judge) -> Results:
+def _run(model: Model, judge: Judge, preset: Preset) -> Results:
     recipe = model.card.recipe
-    outputs = Outputs(model, judge.corpus, judge.split, recipe.seed)
+    outputs = Outputs(model, judge.corpus, judge.split, recipe.seed, recipe.decoding.under(preset))
     with _listening_to_gates(model) as gates:
         bits = outputs.bits(outputs.items)
     swapped = [] if recipe.role == "control" else outputs.swapped
+    start, replies = time.perf_counter(), outputs.replies
     return Results(
+        milliseconds=1000 * (time.perf_counter() - start) / len(replies),
         version=version("pa3"),
         sizes=outputs.sizes,
         bits=bits,
         traits=outputs.traits,
-        replies=outputs.replies,
+        replies=replies,
         swapped_bits=outputs.bits(swapped),
         swapped_replies=outputs.write(swapped),
         named_lines=outputs.named,

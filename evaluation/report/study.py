@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from statistics import fmean
 from typing import Literal
 
@@ -45,13 +46,17 @@ class Row:
 
 class Study:
     def __init__(self, fits: Sequence[Fit], judge: Judge, watch: Callable[[Fit], None]) -> None:
-        self.judge, self.rows = judge, _rows(fits)
+        """A row with the preset `best` is also shown with `fast`, but is tested only once."""
+        twins = [(f.hurried, f) if f.recipe.decoding.preset == "best" else (f,) for f in fits]
+        self.judge, self.rows = judge, _rows(chain.from_iterable(twins))
         for row in self.rows:
             for seed, fit in row.fits.items():
                 watch(fit)
                 row.results[seed] = fit.results(judge)
-        self.tested = [r for r in self.rows if r.recipe.uses_trait and r.recipe.role != "control"]
-        self.controls = [r for r in self.rows if r.recipe.uses_trait and r not in self.tested]
+        asked = [fit.recipe for fit in fits]
+        traited = [row for row in self.rows if row.recipe.uses_trait and row.recipe in asked]
+        self.tested = [row for row in traited if row.recipe.role != "control"]
+        self.controls = [row for row in traited if row not in self.tested]
         self.on_papers_data = judge.corpus.public and judge.corpus.name == "masac"
         self._clusters = clusters(judge.examples)
 
@@ -68,14 +73,25 @@ class Study:
             return other.fusion == row.recipe.fusion and other.personality.source == kind
 
         found = [o for o in self.rows if matches(o.recipe) and o.fits.keys() & row.fits.keys()]
-        return max(
-            found, key=lambda o: (len(o.fits.keys() & row.fits), -o.validation), default=None
-        )
+
+        def fitness(other: Row) -> tuple[float, ...]:
+            alike = other.recipe.decoding.preset == row.recipe.decoding.preset
+            return len(other.fits.keys() & row.fits), -other.validation, alike
+
+        return max(found, key=fitness, default=None)
 
     def difference(self, row: Row, kind: str, measure: Measure) -> Difference | None:
         """The row minus its rival, corrected for all rows of its role that have such a rival."""
         if (rival := self.rival(row, kind)) is None or (kind, measure) == (SWAPPED, "named_rouge1"):
             return None
+        peers = self.tested if row in self.tested else self.controls
+        family = sum(self.rival(other, kind) is not None for other in peers)
+        return self.between(row, rival, measure, max(1, family))
+
+    def between(
+        self, row: Row, rival: Row, measure: Measure, comparisons: int
+    ) -> Difference | None:
+        """Over the seeds that they share. Against itself, a row gets a wrong trait."""
         pairs = [
             (self._each(ours, measure, False), self._each(rival.results[s], measure, rival is row))
             for s, ours in row.results.items()
@@ -83,9 +99,7 @@ class Study:
         ]
         differences = [np.subtract(ours, theirs) for ours, theirs in pairs if theirs]
         weights = row.first.sizes if measure == "bits_per_byte" else [1] * len(self._clusters)
-        peers = self.tested if row in self.tested else self.controls
-        family = sum(self.rival(other, kind) is not None for other in peers)
-        return paired(differences, weights, self._clusters, max(1, family))
+        return paired(differences, weights, self._clusters, comparisons) if differences else None
 
     def _each(self, results: Results, measure: Measure, swapped: bool) -> list[float]:
         if measure == "bits_per_byte":
@@ -101,7 +115,8 @@ def _budget(recipe: Recipe) -> object:
     """What rivals must share. Each may have its own learning rate."""
     optim = recipe.optim
     steps = (optim.epochs, optim.max_steps, optim.batch_size * optim.accumulate)
-    return recipe.backbone, recipe.context, recipe.names, recipe.start, steps
+    reading = recipe.context, recipe.recall, recipe.names
+    return recipe.backbone, reading, recipe.start, steps
 
 
 def _rows(fits: Iterable[Fit]) -> list[Row]:

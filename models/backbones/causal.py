@@ -41,7 +41,7 @@ class Causal(Pretrained, Backbone):
     ) -> None:
         super().__init__(vocabulary, architecture, stock)
         self.heads = self.stock.config.num_attention_heads
-        self.reply_start = vocabulary.encode(["name:"])[0][-1:]
+        self.reply_start = [vocabulary.colon]
 
     @classmethod
     def configure(cls, config: Any, settings: Any) -> None:

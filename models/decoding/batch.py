@@ -10,7 +10,7 @@ from models.backbones.rows import Rows, in_place
 from models.decoding import beams, sampling
 from models.decoding.jobs import Draft, Job
 from models.padding import Padded
-from models.response import ResponseModel
+from models.response import Cues, ResponseModel
 
 _MAX_ROWS = 256
 _MAX_CACHED_NUMBERS = 2**27  # Of the prompts' keys. Their values take as much again.
@@ -34,34 +34,38 @@ class Batch:
         """Give every row its next token, and the joining jobs their first."""
         logits = []
         if self._state is not None:
-            logits.append(self._read([draft.tokens[-1:] for draft in self._drafts], self._state))
+            ids = torch.tensor([draft.tokens[-1:] for draft in self._drafts], device=self._device)
+            self._cues = self._cues.after(ids)
+            logits.append(self._read(ids, self._state, self._cues))
         if joining:
             logits.append(self._admit(joining))
         jobs = {draft.job for draft in self._drafts}
-        self._keep(self._extend(self._model.leaning(torch.cat(logits), self._speakers)))
+        self._keep(self._extend(torch.cat(logits)))
         for job in jobs - {draft.job for draft in self._drafts}:
             job.done = True
 
-    def _read(self, tokens: list[list[int]], state: DecoderState) -> Tensor:
-        backbone, ids = self._model.backbone, torch.tensor(tokens, device=self._device)
+    def _read(self, ids: Tensor, state: DecoderState, cues: Cues) -> Tensor:
+        backbone = self._model.backbone
         states = backbone.decode(Padded(ids, torch.ones_like(ids, dtype=torch.bool)), state)
-        return backbone.logits(states[:, -1])[:, : self._vocabulary.size]
+        logits = self._model.leaning(backbone.logits(states[:, -1]), cues)
+        return logits[:, : self._vocabulary.size]
 
     def _admit(self, jobs: Sequence[Job]) -> Tensor:
         """Each prompt is read once, however many samples it gets."""
         model = self._model
-        encoded = model.encode([job.prompt for job in jobs])
+        encoded = model.encode([job.prompt for job in jobs], [job.trail for job in jobs])
         state = model.start(encoded, model.choice([job.label for job in jobs]))
-        logits = self._read([model.backbone.reply_start] * len(jobs), state)
+        opening = torch.tensor([model.backbone.reply_start] * len(jobs), device=self._device)
+        logits = self._read(opening, state, encoded.cues)
         pairs = [(row, draft) for row, job in enumerate(jobs) for draft in job.drafts()]
         rows, drafts = self._arrange(pairs)
         state.select(rows)
         self._drafts += drafts
         if self._state is None:
-            self._state, self._speakers = state, encoded.speakers[rows.order]
+            self._state, self._cues = state, encoded.cues.of(rows.order)
         else:
             self._state.join(state)
-            self._speakers = torch.cat([self._speakers, encoded.speakers[rows.order]])
+            self._cues += encoded.cues.of(rows.order)
         return logits[rows.order]
 
     def _extend(self, logits: Tensor) -> list[tuple[int, Draft]]:
@@ -98,7 +102,7 @@ class Batch:
             self._state = None
         elif rows.order != before and self._state is not None:
             self._state.select(rows)
-            self._speakers = self._speakers[rows.order]
+            self._cues = self._cues.of(rows.order)
 
     def _arrange(self, pairs: list[tuple[int, Draft]]) -> tuple[Rows, list[Draft]]:
         placed = [pairs[index] for index in in_place([row for row, _ in pairs])]

@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from models.recall.trails import NO_TRAIL, Trail
 from models.recipe import Decoding
+
+
+def seeds(seed: int | None, count: int) -> list[int | None]:
+    """The first is the seed itself, so that one sample of many is the reply it gives alone."""
+    return [None if seed is None else seed + (row << 64) for row in range(count)]
 
 
 @dataclass(eq=False)
@@ -15,6 +21,7 @@ class Job:
     settings: Decoding
     seeds: Sequence[int | None] = (None,)
     """It gets a reply for each. A beam search gives one, whatever they are."""
+    trail: Trail = NO_TRAIL
     replies: list[Draft] = field(default_factory=list)
     """Samples are here from their first token on; beams once they end, the best first."""
     done: bool = False

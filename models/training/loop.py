@@ -31,8 +31,8 @@ def fit(recipe: Recipe, corpus: Corpus, folder: Path, device: torch.device) -> I
         model = Model.create(recipe, corpus)
         if (lexicon := model.response.lexicon) is not None:
             lexicon.count(list(training.turns("train")))
+    items = model.recalling(model.tokenise(training.examples("train", recipe.context.turns)))
     objective = Objective(model, workers).to(device).train()
-    items = model.tokenise(training.examples("train", recipe.context.turns))
     validator = Validator(model, corpus.examples("validation", recipe.context.turns), workers)
 
     epoch_steps = batches.steps_per_epoch(len(items), optim)

@@ -13,6 +13,7 @@ from models.training.updater import Loss
 from models.training.workers import Workers
 
 _UNANCHORED = -1
+_RECALL_RATE = 0.02  # Its few weights start from nothing, whatever the backbone.
 _FIRM_ENTROPY = 0.6 / math.log(5)  # Of the most possible; about 85% on one label of five.
 
 
@@ -22,7 +23,12 @@ class Objective(Loss):
         self.model, self.workers = model, workers
         recipe, self.width = model.card.recipe, model.response.backbone.width
         self.settings, self.optim, self.seed = recipe.personality, recipe.optim, recipe.seed
-        self.rates = [(model.response, self.optim.lr)]
+        response = model.response
+        self.rates = [
+            (part, self.optim.lr) for part in response.children() if part is not response.recall
+        ]
+        if response.recall is not None:
+            self.rates.append((response.recall, _RECALL_RATE))
         if model.personality is not None:
             self.rates.append((model.personality, self.settings.lr or self.optim.lr))
         traits = model.card.traits
@@ -33,7 +39,7 @@ class Objective(Loss):
         # A worker with no share of a short batch must still join every exchange.
         share = self.workers.share(batch)
         items, weight = (share, 1.0) if share else (batch[:1], 0.0)
-        encoded = self.model.response.encode([item.prompt for item in items])
+        encoded = self.model.response.encode([i.prompt for i in items], [i.trail for i in items])
         replies = [item.reply for item in items]
         if self.model.personality is None:
             choice = self.model.response.choice([item.label for item in items])

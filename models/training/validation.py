@@ -44,7 +44,7 @@ class Validator:
 
     def samples(self) -> list[Sample]:
         items, settings = self.model.tokenise(self.shown), self.model.card.recipe.decoding
-        replies = inference.replies(self.model, items, settings, seed=0)
+        replies = inference.replies(self.model, items, settings.under("fast"), seed=0)
         return [
             Sample(
                 context=[f"{turn.speaker}: {turn.text}" for turn in example.context],

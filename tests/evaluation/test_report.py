@@ -7,7 +7,7 @@ import pytest
 
 from corpora import catalog
 from evaluation.judge import Judge
-from evaluation.report import contents, verdict, voices
+from evaluation.report import ablation, contents, verdict, voices
 from evaluation.report.fits import Fit
 from evaluation.report.study import Study
 from evaluation.report.table import Table
@@ -63,6 +63,20 @@ def test_each_difference_is_that_of_the_rows_scores(planted):
     for measure, part in (("rouge1", "text"), ("named_rouge1", "named")):
         expected = trait.mean(part)["rouge1"] - plain.mean(part)["rouge1"]
         assert study.difference(trait, "none", measure).mean == pytest.approx(expected)
+
+
+def test_a_row_with_the_best_preset_is_shown_under_both_and_tested_once(planted):
+    fits, judge = planted
+    best = relabelled(fits[3], "pa3", {"decoding": {"preset": "best"}})
+    study = study_of([fits[0], best], judge)
+    assert [row.name for row in study.rows] == ["none", "pa3, fast", "pa3"]
+    assert [finding.row for finding in verdict.decide(study).findings] == ["pa3"]
+    assert study.rival(study.rows[2], "none") is study.rows[0]
+    table = ablation.table(study)
+    plain, fast, chosen = (dict(zip(table.header, row, strict=True)) for row in table.rows)
+    assert fast["bits per byte"] == chosen["bits per byte"]
+    assert chosen["ROUGE-1 Δ"] == pytest.approx(chosen["ROUGE-1"] - plain["ROUGE-1"])
+    assert chosen["ROUGE-1"] != fast["ROUGE-1"]
 
 
 def test_a_voice_gains_over_the_row_without_names(planted):

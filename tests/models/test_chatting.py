@@ -162,7 +162,8 @@ def test_a_pretrained_bundle_of_format_2_says_that_it_is_untrimmed(few, pretrain
     card = json.loads((tmp_path / "b/bundle.json").read_text()) | {"format": 2}
     del card["recipe"]["backbone"]["trim"], card["recipe"]["decoding"]["beams"]
     (tmp_path / "b/bundle.json").write_text(json.dumps(card))
-    assert not bundle.load(tmp_path / "b").card.recipe.backbone.trim
+    recipe = bundle.load(tmp_path / "b").card.recipe
+    assert not recipe.backbone.trim and not recipe.decoding.true_lengths
 
 
 def test_a_bundle_of_format_1_finds_its_data_unmasked(trained, tmp_path):

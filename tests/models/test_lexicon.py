@@ -52,5 +52,5 @@ def test_replies_keep_their_speakers_as_others_end(few):
 def test_a_control_without_names_gets_no_shift(few):
     model = counted(few, {"context.names": False})
     (item,) = model.tokenise(asking("Dev"))
-    speakers = model.response.encode([item.prompt]).speakers
+    speakers = model.response.encode([item.prompt]).cues.speakers
     assert not model.response.lexicon.shifts[speakers].any()

@@ -1,0 +1,1 @@
+"""Mixing what a backbone predicts with what was said before."""
