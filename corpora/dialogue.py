@@ -54,6 +54,9 @@ class Dialogue:
     labels: tuple[str, ...] = ()
     """One for each turn, or none at all."""
 
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.turns).encode()).hexdigest()[:10]
+
     def examples(self, context_turns: int) -> Iterator[Example]:
         """Every turn but the first is a reply."""
         for index, turn in enumerate(self.turns[1:], start=1):

@@ -11,8 +11,6 @@ from evaluation.judge import Judge
 from evaluation.matching import matched_accuracy
 from evaluation.outputs import Outputs
 from models import bundle
-from models.checking import validate
-from models.recipe import Decoding
 
 
 def evaluate(
@@ -27,7 +25,7 @@ def evaluate(
     """Score the bundle on `data`, by default its training data, with `changes` to decoding."""
     model = bundle.load(folder)
     recipe = model.card.recipe
-    decoding = validate(Decoding, {**recipe.decoding.model_dump(), **(changes or {})})
+    decoding = recipe.decoding.changed(changes or {})
     corpus = catalog.load_again(recipe.data, recipe.prepare, data)
     same_data = corpus.fingerprint() == model.card.data_fingerprint
     if not same_data and data is None:

@@ -76,6 +76,8 @@ class Card(AnyCard):
     next_speaker: NextSpeaker
     architectures: dict[str, dict[str, Any]]
     """Of the `response` and `personality` networks."""
+    witnesses: list[str] = []
+    """Digests of a few training dialogues, by which a later fit knows them again."""
     trained_until: int | None = None
     """The time of the newest message that it has learned, if messages had times."""
 

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from models.card import Card, task_of
-from models.checking import validate
-from models.recipe import Decoding
 
 Named = tuple[Path, str]
 
@@ -35,9 +33,8 @@ class Lineup(NamedTuple):
 
 def _forbidding(card: Card, words: Sequence[str]) -> Card:
     """On top of the bundle's own."""
-    usual = card.recipe.decoding
     more = [words] if isinstance(words, str) else [word for word in words if word.strip()]
-    decoding = validate(Decoding, usual.model_dump() | {"never_say": [*usual.never_say, *more]})
+    decoding = card.recipe.decoding.changed({"never_say": more})
     return card.model_copy(update={"recipe": card.recipe.model_copy(update={"decoding": decoding})})
 
 

@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from corpora.dialogue import Corpus, Example
+from corpora.errors import Pa3Error
 from models.card import Card
 from models.catalog import BACKBONES, ENCODERS
 from models.personality.model import PersonalityModel
@@ -19,6 +20,7 @@ from models.turn_taking import fit_next_speaker
 
 MAX_REPLY_BYTES = 1000
 """Longer replies are cut. The limit is in bytes so that all tokenisers score the same text."""
+_WITNESSES = 64
 
 
 class Tokenised(NamedTuple):
@@ -65,6 +67,7 @@ class Model(nn.Module):
             recipe=recipe,
             data_fingerprint=corpus.fingerprint(),
             trained_until=corpus.trained_until,
+            witnesses=_witnesses(corpus),
             traits=traits,
             next_speaker=fit_next_speaker(corpus),
             architectures=architectures,
@@ -73,9 +76,16 @@ class Model(nn.Module):
 
     def continued(self, recipe: Recipe, corpus: Corpus) -> Self:
         """This model, as the start of a fit on newer data."""
+        held_out = {d.digest() for split in ("validation", "test") for d in corpus.splits[split]}
+        if len(held_out.intersection(self.card.witnesses)) > 1:
+            raise Pa3Error(
+                f"`start` was trained on dialogues that {corpus.name} now holds out, which would "
+                "flatter its scores; give it the new rows alone, or train afresh"
+            )
         times = (self.card.trained_until, corpus.trained_until)
         changes = {
             "recipe": recipe,
+            "witnesses": sorted({*self.card.witnesses, *_witnesses(corpus)}),
             "data_fingerprint": corpus.fingerprint(),
             "trained_until": max(filter(None, times), default=None),
             "next_speaker": fit_next_speaker(corpus, self.card.next_speaker),
@@ -119,3 +129,10 @@ class Model(nn.Module):
 
         recall.count(map(steps, batched(items, 256, strict=False)))
         return items
+
+
+def _witnesses(corpus: Corpus) -> list[str]:
+    """Messages with times need none: a later fit reads only newer ones."""
+    if corpus.trained_until is not None:
+        return []
+    return sorted({d.digest() for d in corpus.splits["train"] if len(d.turns) > 1})[:_WITNESSES]

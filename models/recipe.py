@@ -1,6 +1,7 @@
 """One typed description of a fit. Every default is declared here, once."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
@@ -15,6 +16,7 @@ from corpora.preparation import Preparation
 from corpora.settings import Settings
 from models.attributes import BIG_FIVE
 from models.catalog import BACKBONES, DEFAULT_CHECKPOINTS, ENCODERS, FUSIONS
+from models.checking import validate
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Weight = Annotated[float, Field(ge=0)]
@@ -185,6 +187,12 @@ class Decoding(Settings):
         samples = self.temperature and self.beams == 1
         return self.samples if self.preset == "best" and samples else 1
 
+    def changed(self, changes: Mapping[str, Any]) -> Decoding:
+        """Forbidden words are only ever added."""
+        new = validate(Decoding, {**self.model_dump(), **changes})
+        words = dict.fromkeys([*self.never_say, *new.never_say])
+        return validate(Decoding, new.model_dump() | {"never_say": list(words)})
+
     def under(self, preset: Preset | None) -> Decoding:
         return self.model_copy(update={"preset": preset or self.preset})
 
@@ -216,6 +224,14 @@ class Recipe(AnyRecipe):
     personality: Personality = Personality()
     optim: Optim = Optim()
     decoding: Decoding = Decoding()
+
+    @model_validator(mode="after")
+    def _counts_afresh(self) -> Self:
+        if self.start and self.recall.ngrams:  # Old counts could hold the new held-out replies.
+            raise ValueError(
+                "a model with recall.ngrams cannot `start` a fit; train it on all the data"
+            )
+        return self
 
     @property
     def uses_trait(self) -> bool:

@@ -1,7 +1,7 @@
 """Backbone + fusion: dialogue, speaker and trait -> reply."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -28,7 +28,7 @@ class Cues(NamedTuple):
     speakers: Tensor  # As the lexicon numbers them.
     trails: Trails
 
-    def __add__(self, other: Any) -> Cues:
+    def joined(self, other: Cues) -> Cues:
         trails = Trails(*map(torch.cat, zip(self.trails, other.trails, strict=True)))
         return Cues(torch.cat([self.speakers, other.speakers]), trails)
 

@@ -11,7 +11,7 @@ from corpora.errors import Pa3Error, suggest
 from corpora.text_files import read_text
 from models.card import Card
 from models.checking import validate
-from models.recipe import Decoding
+from models.recipe import Decoding, Recall
 from orchestrator import registry, sizing, spec, strict_yaml
 from orchestrator.dotted import flatten, merge
 from orchestrator.spec import ClassifySweep, Sweep
@@ -61,6 +61,11 @@ def _continuing(start: Path, fields: dict[str, Any], overrides: dict[str, Any]) 
     prepare = card.recipe.prepare.model_dump(exclude={"mask", "newest"}) | {
         "after": card.trained_until
     }
+    if validate(Recall, fields.get("recall", {})) != card.recipe.recall:
+        # The recipe's context was chosen for another kind of model.
+        fields = fields | merge(
+            {"context": earlier["context"]}, {"context": overrides.get("context", {})}
+        )
     fields = merge({"prepare": prepare}, fields) | {key: earlier[key] for key in _NETWORKS}
     added = validate(Decoding, fields.get("decoding", {})).never_say
     return merge(fields, {"decoding.never_say": [*card.recipe.decoding.never_say, *added]})

@@ -12,10 +12,10 @@ from corpora.labelled import catalog as labelled
 from corpora.labelled.passages import Labelled
 from models import hub
 from models.traits import Traits
-from orchestrator import leaderboard, local_mode, registry
+from orchestrator import leaderboard, local_mode, registry, store
 from orchestrator.ledger import Ledger, Trial, open_ledger
 from orchestrator.placement import plan
-from orchestrator.spec import AnySweep, ClassifySweep
+from orchestrator.spec import AnySweep, ClassifySweep, Sweep
 from orchestrator.tracking import Tracker
 
 
@@ -46,6 +46,7 @@ def run(
 
     from orchestrator.tuning import run_trials
 
+    _check_text_stays(sweep, corpus)
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
     placement = plan(sweep, corpus, nodes)
     with open_ledger(sweep, corpus.fingerprint(), fresh) as ledger:
@@ -72,6 +73,15 @@ def run(
 
         result |= held_out_scores(Path(result["bundle"]), corpus)
     return result
+
+
+def _check_text_stays(sweep: AnySweep, corpus: AnyCorpus) -> None:
+    holds_text = isinstance(sweep, Sweep) and any(r.recall.ngrams for r in sweep.variants())
+    if holds_text and not store.may_hold_text(corpus.public, sweep.share_text):
+        raise Pa3Error(
+            "with recall.ngrams the bundle holds your text, and it would go to a remote MLflow "
+            "store; set recall.ngrams=false, or share_text=true"
+        )
 
 
 def _check_any_succeeded(ledger: Ledger) -> None:

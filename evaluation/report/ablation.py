@@ -15,8 +15,9 @@ _MEASURES: dict[Measure, str] = {
 }
 _CONDITIONS = (
     "Overlap is easy to game, so it counts only if length is within 30% of the real replies', "
-    "code-mixing within 20%, distinct-2 at least 55, the copy rate at most twice theirs, and "
-    "BERTScore no worse than the first row's. Only the metrics that were asked for are checked."
+    "code-mixing within 20%, distinct-2 at least 55 or 70% of theirs, the copy rate at most "
+    "twice theirs, and BERTScore no worse than the first row's. Only the metrics "
+    "that were asked for are checked."
 )
 
 Scores = Mapping[str, float]
@@ -26,7 +27,7 @@ def failed_conditions(scores: Scores, real: Scores, plain: Scores) -> list[str]:
     holds = {
         "length": lambda: abs(scores["length"] - real["length"]) <= 0.3 * real["length"],
         "cmi": lambda: abs(scores["cmi"] - real["cmi"]) <= 0.2 * real["cmi"],
-        "distinct2": lambda: scores["distinct2"] >= 55,
+        "distinct2": lambda: scores["distinct2"] >= min(55, 0.7 * real["distinct2"]),
         "copy_rate": lambda: scores["copy_rate"] <= 2 * real["copy_rate"],
         "bertscore": lambda: scores["bertscore"] >= plain["bertscore"],
     }

@@ -47,10 +47,14 @@ def differences(study: Study, measure: Measure) -> Table:
 
 def text_only(study: Study) -> Table:
     judge = study.judge
-    contexts = judge.corpus.examples(judge.split, turns := study.rows[0].recipe.context.turns)
+    contexts = judge.corpus.examples(judge.split, study.rows[0].recipe.context.turns)
     lines: list[Line] = [(row.title, len(row.fits), row.mean("text")) for row in study.rows]
     lines += _floors(judge.text_floors(contexts))
-    lines.append(("real replies", None, judge.real_style(turns)))
+    # A copy rate grows with the context that it is measured against.
+    seen = list(dict.fromkeys(row.recipe.context.turns for row in study.rows))
+    for turns in seen:
+        name = "real replies" + f", after {turns} turns" * (len(seen) > 1)
+        lines.append((name, None, judge.real_style(turns)))
     note = (
         "The speaker is given, and only the words are scored; means over seeds. A floor takes no "
         "model, so an overlap score below one is no evidence of a good reply."

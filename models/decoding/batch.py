@@ -65,7 +65,7 @@ class Batch:
             self._state, self._cues = state, encoded.cues.of(rows.order)
         else:
             self._state.join(state)
-            self._cues += encoded.cues.of(rows.order)
+            self._cues = self._cues.joined(encoded.cues.of(rows.order))
         return logits[rows.order]
 
     def _extend(self, logits: Tensor) -> list[tuple[int, Draft]]:

@@ -17,5 +17,5 @@ def hints(trails: Trails, colon: int) -> Hints:
     once, twice = said[:, 1:-1] == said[:, -1:], said[:, :-2] == said[:, -2:-1]
     steps, places = ((said[:, 2:] != NOTHING) & (said[:, 2:] != colon)).nonzero(as_tuple=True)
     kinds = (once.long() + (once & twice))[steps, places]
-    nearness = 4 - torch.log(once.shape[1] + 8 - places)
+    nearness = 4 - torch.log(once.shape[1] + 8 - places)  # Flat nearby, and 0 at about 50 back.
     return Hints(steps, kinds, said[steps, places + 2], nearness)

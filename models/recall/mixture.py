@@ -16,6 +16,8 @@ from models.recall.trails import Trails
 from models.vocabulary import Vocabulary
 
 _GATE_WIDTH = 32
+_DOUBT = 2  # So that the backbone has most of the weight at first.
+_MAX_SCORE = 40  # Beyond it, sums could overflow.
 _FLOOR = 1e-30
 
 
@@ -59,23 +61,31 @@ class Recall(nn.Module):
         return Hints(*map(torch.cat, zip(heard, known, strict=True)))
 
     def _mix(self, own: Tensor, hints: Hints) -> Tensor:
+        """The hints of one kind at one step are a group, and share out that kind's weight."""
         groups = hints.steps * self.kinds + hints.kinds
         cells = hints.steps * own.shape[1] + hints.tokens
 
         def sums(values: Tensor) -> Tensor:
             return values.new_zeros(len(own) * self.kinds).index_add(0, groups, values)
 
-        believed = own.detach().flatten()[cells] + 1e-9
-        facts = torch.stack([hints.strengths, believed.log(), self.frequencies[hints.tokens]], 1)
-        scores = (facts * self.scoring.index_select(0, hints.kinds)).sum(1).clamp(-40, 40).exp()
-        totals, sizes = sums(scores), sums(torch.ones_like(believed))
-        shares = scores / totals.index_select(0, groups)
-        agreement = sums(shares.detach() * believed.log())
-        evidence = [sizes.log1p(), sums(hints.strengths.exp()).log1p(), sums(shares.detach() ** 2)]
-        signs = torch.stack([*evidence, agreement / 4], 1).view(len(own), -1)
-        trust = self.gate(torch.cat([signs, own.detach().amax(1, keepdim=True)], 1)) - 2
-        trust = trust.masked_fill(sizes.view_as(trust) == 0, -torch.inf)
-        weights = F.pad(trust, (1, 0)).softmax(1)
+        believed = (own.detach().flatten()[cells] + 1e-9).log()
+        facts = torch.stack([hints.strengths, believed, self.frequencies[hints.tokens]], 1)
+        scores = (facts * self.scoring.index_select(0, hints.kinds)).sum(1)
+        scores = scores.clamp(-_MAX_SCORE, _MAX_SCORE).exp()
+        shares = scores / sums(scores).index_select(0, groups)
+
+        sizes = sums(torch.ones_like(believed))
+        evidence = (
+            sizes.log1p(),
+            sums(hints.strengths.exp()).log1p(),
+            sums(shares.detach() ** 2),  # How far they agree with each other,
+            sums(shares.detach() * believed) / 4,  # and with the backbone, at a like scale.
+        )
+        confidence = own.detach().amax(1, keepdim=True)
+        trust = self.gate(torch.cat([torch.stack(evidence, 1).view(len(own), -1), confidence], 1))
+        trust = (trust - _DOUBT).masked_fill(sizes.view_as(trust) == 0, -torch.inf)
+        weights = F.pad(trust, (1, 0)).softmax(1)  # The backbone's comes first.
+
         recalled = shares * weights[:, 1:].flatten().index_select(0, groups)
         mixed = (own * weights[:, :1]).flatten().index_add(0, cells, recalled)
         return (mixed.view_as(own) + _FLOOR).log()

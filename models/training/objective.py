@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from models.model import Model, Tokenised
@@ -24,9 +24,8 @@ class Objective(Loss):
         recipe, self.width = model.card.recipe, model.response.backbone.width
         self.settings, self.optim, self.seed = recipe.personality, recipe.optim, recipe.seed
         response = model.response
-        self.rates = [
-            (part, self.optim.lr) for part in response.children() if part is not response.recall
-        ]
+        others = nn.ModuleList(part for part in response.children() if part is not response.recall)
+        self.rates = [(others, self.optim.lr)]
         if response.recall is not None:
             self.rates.append((response.recall, _RECALL_RATE))
         if model.personality is not None:

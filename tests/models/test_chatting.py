@@ -157,6 +157,14 @@ def test_training_goes_on_from_a_bundle_with_the_new_messages(leaky):
     assert bot.respond(ASKED, bot.speakers[1], temperature=0)["text"].startswith(CANARY[:20])
 
 
+def test_a_fit_cannot_go_on_with_learned_dialogues_as_held_out_data(trained, sample, tmp_path):
+    train_part, *_ = sample.splits.values()
+    regrown = replace(sample, splits=sample.splits | {"validation": train_part[::5]})
+    with pytest.raises(pa3.Pa3Error, match="now holds out"):
+        train(tiny_recipe({"start": str(trained)}), regrown, tmp_path / "a")
+    assert train(tiny_recipe({"start": str(trained)}), sample, tmp_path / "b")
+
+
 def test_a_pretrained_bundle_of_format_2_says_that_it_is_untrimmed(few, pretrained, tmp_path):
     bundle.save(active_model(few, pretrained), tmp_path / "b")
     card = json.loads((tmp_path / "b/bundle.json").read_text()) | {"format": 2}

@@ -16,6 +16,9 @@ from models.recall import dialogue
 from models.recall.ngrams import KINDS, Ngrams
 from models.recall.trails import NOTHING, Trail, Trails
 from models.recipe import Decoding
+from models.training.objective import Objective
+from models.training.workers import Workers
+from orchestrator import spec_files, sweeping
 from tests.helpers import CPU, TURNS, active_model, tiny_recipe, train
 
 RECALL = {"recall": {"tokens": 64, "ngrams": True}, "context.turns": 8}
@@ -97,12 +100,27 @@ def test_only_ngrams_put_the_training_text_into_a_bundle(few, tmp_path):
     assert pa3.load(tmp_path / "bundle").respond(TURNS, "Tara")["text"]
 
 
-def test_a_fit_that_goes_on_keeps_the_ngrams_that_it_had(few, sample, tmp_path):
-    train(tiny_recipe(RECALL), few, tmp_path / "a")
-    newer = replace(few, splits=few.splits | {"train": sample.splits["train"][50:55]})
-    train(tiny_recipe(RECALL | {"start": str(tmp_path / "a/bundle")}), newer, tmp_path / "b")
-    before, after = (bundle.load(tmp_path / n / "bundle").response.recall.ngrams for n in "ab")
-    assert torch.equal(before.counts, after.counts)
+def test_a_bundle_with_ngrams_starts_no_fit(few, tmp_path):
+    train(tiny_recipe(RECALL), few, tmp_path)
+    with pytest.raises(pa3.Pa3Error, match="cannot `start` a fit"):
+        spec_files.load("demo", {"start": str(tmp_path / "bundle")}, single=True)
+
+
+def test_a_bundle_without_recall_keeps_its_context_under_a_recipe_with_it(trained):
+    sweep = spec_files.load("masac-small-best", {"start": str(trained), "context.turns": 5})
+    assert (sweep.recall.tokens, sweep.context.turns, sweep.context.tokens) == (0, 5, 48)
+
+
+def test_private_ngrams_go_to_no_remote_store(few, monkeypatch):
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", "http://127.0.0.1:9")
+    with pytest.raises(pa3.Pa3Error, match="share_text=true"):
+        sweeping.run(spec_files.load("masac-small-best", {}), replace(few, public=False), print)
+
+
+def test_a_checkpoint_without_recall_has_one_rate_for_the_response_model(few):
+    model = active_model(few, {"backbone.lexicon": True})
+    (response, _), _ = Objective(model, Workers(CPU)).rates
+    assert [*map(id, response.parameters())] == [*map(id, model.response.parameters())]
 
 
 def test_a_control_without_names_recalls_none(few):
