@@ -60,7 +60,8 @@ class ReplyWriter:
         (prompt,) = self.model.backbone.prompts([task.example], self.card.recipe.context)
         label = self.card.traits.labels.index(trait) if trait else None
         own = seeds(task.seed, max(task.candidates, task.decoding.replies))
-        return Job(prompt, label, task.decoding, own, *self.model.trails([task.example]))
+        (trail,) = self.model.trails([task.example])
+        return Job(prompt, label, task.decoding, own, trail)
 
 
 class Bot:

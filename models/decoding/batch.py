@@ -18,6 +18,8 @@ _ENCODED_TOKENS = 2048  # At a time. More would only add padding and memory.
 
 
 class Batch:
+    _cues: Cues  # Of the rows, while there are any.
+
     def __init__(self, model: ResponseModel) -> None:
         self._model, self._vocabulary = model, model.backbone.vocabulary
         self._device = model.backbone.device
