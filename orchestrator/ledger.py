@@ -145,7 +145,8 @@ def _unfinished(root: Path, wanted: SweepRecord) -> Path | None:
 def _identity(record: SweepRecord) -> tuple[object, ...]:
     """The machines do not change a result, and the fingerprint stands for the data."""
     # Parsing fills in the settings that did not exist when the record was written.
-    ignored = {"resources", "data", "prepare", "share_text"}
+    ignored: Any = dict.fromkeys(("resources", "data", "prepare", "share_text"), True)
+    ignored["decoding"] = {"true_lengths"}  # Older records lack it, and no fit depends on it.
     return record.data_fingerprint, spec.parse(record.sweep).model_dump(exclude=ignored)
 
 

@@ -45,6 +45,8 @@ def restore(folder: Path, card: Card, parts: Mapping[str, Any]) -> Progress:
     stored = Card.load(folder / BUNDLE_FOLDER)
     # The fingerprint says whether the data is the same, wherever it lies and however it was made.
     place: dict[str, Any] = {"data": card.recipe.data, "prepare": card.recipe.prepare}
+    lengths = {"true_lengths": card.recipe.decoding.true_lengths}  # No fit depends on it.
+    place["decoding"] = stored.recipe.decoding.model_copy(update=lengths)
     if not (backbone := stored.recipe.backbone).checkpoint:  # It has nothing to trim.
         place["backbone"] = backbone.model_copy(update={"trim": card.recipe.backbone.trim})
     moved = stored.recipe.model_copy(update=place)

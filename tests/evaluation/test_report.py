@@ -70,7 +70,7 @@ def test_a_row_with_the_best_preset_is_shown_under_both_and_tested_once(planted)
     best = relabelled(fits[3], "pa3", {"decoding": {"preset": "best"}})
     study = study_of([fits[0], best], judge)
     assert [row.name for row in study.rows] == ["none", "pa3, fast", "pa3"]
-    assert [finding.row for finding in verdict.decide(study).findings] == ["pa3"]
+    assert [finding.row for finding in verdict.decide(study).findings] == ["pa3 (oracle)"]
     assert study.rival(study.rows[2], "none") is study.rows[0]
     table = ablation.table(study)
     plain, fast, chosen = (dict(zip(table.header, row, strict=True)) for row in table.rows)
