@@ -30,7 +30,7 @@ class _Way(NamedTuple):
 _WAYS = {
     "greedy": _Way(Decoding(temperature=0), 1, 64),
     "4 beams": _Way(Decoding(beams=4), 1, 32),
-    "32 samples each": _Way(Decoding(), 32, 4),
+    "32 samples each": _Way(Decoding(true_lengths=False), 32, 4),
 }
 _PEER_ROWS = 1024 if work.ON_GPU else 32
 
