@@ -1,26 +1,19 @@
 """Every row against the first, with what a reply costs, and whether its overlap can be trusted."""
 
 import math
-from collections.abc import Mapping
 from statistics import fmean
 
+from evaluation.judge import Scores
 from evaluation.names import FIGURES
-from evaluation.report.study import Measure, Study
+from evaluation.report.study import MEASURES, Study
 from evaluation.report.table import Cell, Table
 
-_MEASURES: dict[Measure, str] = {
-    "bits_per_byte": "bits per byte",
-    "rouge1": "ROUGE-1",
-    "named_rouge1": "named ROUGE-1",
-}
 _CONDITIONS = (
     "Overlap is easy to game, so it counts only if length is within 30% of the real replies', "
     "code-mixing within 20%, distinct-2 at least 55 or 70% of theirs, the copy rate at most "
     "twice theirs, and BERTScore no worse than the first row's. Only the metrics "
     "that were asked for are checked."
 )
-
-Scores = Mapping[str, float]
 
 
 def failed_conditions(scores: Scores, real: Scores, plain: Scores) -> list[str]:
@@ -40,7 +33,7 @@ def table(study: Study) -> Table:
         text, named = row.mean("text"), row.mean("named")
         scores = text | {"named_rouge1": named.get("rouge1", math.nan)}
         cells: list[Cell] = [row.title, len(row.fits)]
-        for measure in _MEASURES:
+        for measure in MEASURES:
             gain = None if row is first else study.between(row, first, measure, len(study.rows) - 1)
             figures = (scores.get(measure, math.nan), *(gain[:2] if gain else [math.nan] * 2))
             cells += [figure if math.isfinite(figure) else None for figure in figures]
@@ -48,7 +41,7 @@ def table(study: Study) -> Table:
         real = judge.real_style(row.recipe.context.turns)
         failed = failed_conditions(text, real, first.mean("text"))
         rows.append([*cells, fmean(times) if times else None, ", ".join(failed) or "none"])
-    figures_header = [f"{name}{part}" for name in _MEASURES.values() for part in ("", " Δ", " ±")]
+    figures_header = [f"{name}{part}" for name in MEASURES.values() for part in ("", " Δ", " ±")]
     header = ["row", "seeds", *figures_header, "ms a reply", "conditions failed"]
     note = (
         "Each Δ is against the first row, with the margin of a paired 95% interval; those of a "

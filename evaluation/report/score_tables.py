@@ -5,13 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from evaluation.names import FIGURES
 from evaluation.report import paper
-from evaluation.report.study import PLAIN, RIVALS, SWAPPED, Measure, Study
+from evaluation.report.study import MEASURES, PLAIN, RIVALS, SWAPPED, Measure, Study
 from evaluation.report.table import Cell, Table
 from evaluation.significance import LEVEL, POWER
 
 Line = tuple[str, Cell, Mapping[str, float]]
-
-_MEASURES = FIGURES | {"named_rouge1": "named ROUGE-1"}
 
 
 def differences(study: Study, measure: Measure) -> Table:
@@ -40,7 +38,7 @@ def differences(study: Study, measure: Measure) -> Table:
         f"{POWER:.0%} of the time; with few seeds that size is itself rough. With one seed, an "
         "interval leaves out the luck of training."
     )
-    title, header = f"Differences in {_MEASURES[measure]}", ["row", "against", "seeds", *figures]
+    title, header = f"Differences in {MEASURES[measure]}", ["row", "against", "seeds", *figures]
     decimals = dict.fromkeys(figures, 4 if lower else 2)
     return Table(f"differences-{measure}", title, note, header, rows, decimals)
 

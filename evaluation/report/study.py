@@ -9,12 +9,18 @@ from typing import Literal
 import numpy as np
 
 from evaluation.judge import Judge, Scores, named_lines
+from evaluation.names import FIGURES
 from evaluation.report.fits import Fit, Results
 from evaluation.rouge import rouge1_each
 from evaluation.significance import Difference, clusters, paired
 from models.recipe import CONTROLS, Recipe
 
 Measure = Literal["bits_per_byte", "rouge1", "named_rouge1"]
+MEASURES: dict[Measure, str] = {
+    "bits_per_byte": FIGURES["bits_per_byte"],
+    "rouge1": FIGURES["rouge1"],
+    "named_rouge1": f"named {FIGURES['rouge1']}",
+}
 PLAIN, SWAPPED = "none", "swapped"
 RIVALS = (PLAIN, *CONTROLS, SWAPPED)
 
